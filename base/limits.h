@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Input past these is refused. docs/input.md states them for users.
+namespace plimsoll::limits {
+
+// Kubernetes supports 5,000 nodes and 150,000 pods; the largest managed clusters have 130,000
+// nodes.
+inline constexpr std::size_t kNodes = 500'000;
+inline constexpr std::size_t kPods = 5'000'000;
+
+// Each distinct resource is a column over all nodes.
+inline constexpr std::size_t kResources = 512;
+
+// Of one resource on one pod or node. Doubles hold every integer up to here, and a score can
+// multiply it by 100.
+inline constexpr std::int64_t kAmount = std::int64_t{1} << 53;
+
+// The API server stores no object above 1.5 MiB, or about ten times that once kubectl indents it.
+inline constexpr std::size_t kObjectBytes = std::size_t{64} << 20;
+inline constexpr std::size_t kNesting = 200;
+
+// What the anchors and aliases of one YAML file may copy in all.
+inline constexpr std::size_t kAliasBytes = std::size_t{256} << 20;
+
+}  // namespace plimsoll::limits

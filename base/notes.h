@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace plimsoll {
+
+// The sentences that stand beside an answer, each once, in the order in which they came up.
+class Notes {
+ public:
+  // Input that bears on the answer, and that Plimsoll does not model or finds suspect.
+  void Warn(std::string sentence) { AddOnce(warnings_, std::move(sentence)); }
+  // A gap in the input that Plimsoll filled.
+  void Assume(std::string sentence) { AddOnce(assumed_, std::move(sentence)); }
+
+  const std::vector<std::string>& warnings() const { return warnings_; }
+  const std::vector<std::string>& assumed() const { return assumed_; }
+
+ private:
+  static void AddOnce(std::vector<std::string>& sentences, std::string sentence) {
+    if (std::ranges::find(sentences, sentence) == sentences.end()) {
+      sentences.push_back(std::move(sentence));
+    }
+  }
+
+  std::vector<std::string> warnings_;
+  std::vector<std::string> assumed_;
+};
+
+}  // namespace plimsoll

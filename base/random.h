@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <random>
+
+namespace plimsoll {
+
+// Breaks the ties that the real components break at random. The standard fixes the engine's output
+// but not its distributions', so the same seed draws the same everywhere only without those.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+  // From 0 up to but excluding `bound`, which is above 0.
+  std::size_t Below(std::size_t bound) { return bound == 1 ? 0 : engine_() % bound; }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+}  // namespace plimsoll

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include <plimsoll/base/id.h>
+
+namespace plimsoll {
+
+// Keeps many short texts in few allocations. Copies share what has been kept so far, so a view
+// stays good for as long as any copy lives.
+class TextPool {
+ public:
+  TextPool() = default;
+  TextPool(const TextPool& other) : blocks_(other.blocks_) {}
+  TextPool(TextPool&& other) noexcept;
+  TextPool& operator=(TextPool other) noexcept;
+  ~TextPool() = default;
+
+  std::string_view Keep(std::string_view text);
+
+ private:
+  std::vector<std::shared_ptr<char[]>> blocks_;
+  std::span<char> spare_;  // The end of the last block, which only this copy may write to.
+};
+
+// Gives equal texts one id, in order of first appearance.
+template <typename Key>
+class TextInterner {
+ public:
+  Key Intern(std::string_view text) {
+    if (const Key known = Find(text)) return known;
+    const Key key = texts_.Add(pool_.Keep(text));
+    keys_.emplace(texts_[key], key);
+    return key;
+  }
+
+  // None if `text` was never interned.
+  Key Find(std::string_view text) const {
+    const auto found = keys_.find(text);
+    return found == keys_.end() ? Key() : found->second;
+  }
+
+  std::string_view operator[](Key key) const { return texts_[key]; }
+  std::size_t size() const { return texts_.size(); }
+
+ private:
+  TextPool pool_;
+  IdVector<Key, std::string_view> texts_;
+  absl::flat_hash_map<std::string_view, Key> keys_;
+};
+
+}  // namespace plimsoll

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+namespace plimsoll {
+
+using Duration = std::chrono::microseconds;
+using Time = std::chrono::sys_time<Duration>;
+
+// Stands for a time that an object does not give. It is Go's zero time, so that, as in the real
+// components, such an object is very old.
+inline constexpr Time kNoTime = std::chrono::sys_days(std::chrono::year(1) / 1 / 1);
+
+// Reads RFC 3339: "2026-01-05T09:00:00Z". Throws InputError.
+Time ParseTime(std::string_view text);
+std::string FormatTime(Time time);
+
+// Reads Go's spelling: "90s", "1h30m", "0.5h". Throws InputError.
+Duration ParseDuration(std::string_view text);
+std::string FormatDuration(Duration duration);
+
+}  // namespace plimsoll
