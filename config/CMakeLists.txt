@@ -1,0 +1,1 @@
+plimsoll_folder(config PUBLIC plimsoll_base)

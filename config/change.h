@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace plimsoll {
+
+// A what-if, as the user typed it: {kScale, "deploy/shop/web=3x"}.
+struct Change {
+  enum class Type : std::uint8_t {
+    kApply,
+    kDelete,
+    kScale,
+    kRequests,
+    kRestart,
+    kDrain,
+    kFail,
+    kReclaim,
+    kStockOut,
+  };
+
+  Type type;
+  std::string argument;
+};
+
+struct ChangeFlag {
+  Change::Type type;
+  std::string_view name;
+  std::string_view value_name;
+  std::string_view help;
+};
+
+// In the order of Change::Type.
+std::span<const ChangeFlag> ChangeFlags();
+
+// "--scale deploy/shop/web=3x", for messages.
+std::string Spelling(const Change& change);
+
+}  // namespace plimsoll

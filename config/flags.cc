@@ -1,0 +1,174 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <plimsoll/base/input_error.h>
+#include <plimsoll/base/text.h>
+#include <plimsoll/config/flag_values.h>
+#include <plimsoll/config/flags.h>
+
+namespace plimsoll {
+namespace {
+
+using enum Flag::Owner;
+using enum Flag::Use;
+
+// A setter for the member at the end of a path of members from Options.
+auto Sets(auto... path) {
+  return
+      [=](Options& options, std::string_view text) { ReadFlagValue(text, (options.*....*path)); };
+}
+
+auto SetsAutoscaler(auto... path) { return Sets(&Options::autoscaler, path...); }
+
+auto SetsBalancing(auto member) { return SetsAutoscaler(&AutoscalerOptions::balancing, member); }
+
+void SetExpanders(Options& options, std::string_view text) {
+  std::vector<std::string> names;
+  ReadFlagValue(text, names);
+  if (names.empty()) throw InputError("names no expander");
+  options.autoscaler.expanders = std::move(names);
+}
+
+void AddGroupSizes(Options& options, std::string_view text) {
+  options.node_groups.sizes.push_back(ParseGroupSizes(text));
+}
+
+void AddGpuTotal(Options& options, std::string_view text) {
+  options.autoscaler.gpu_totals.push_back(ParseGpuTotal(text));
+}
+
+Flag Unmodelled(std::string_view name) {
+  const auto note = [name](Options& options, std::string_view text) {
+    bool enabled = false;
+    ReadFlagValue(text, enabled);
+    std::erase(options.autoscaler.unmodelled_flags, name);
+    if (enabled) options.autoscaler.unmodelled_flags.emplace_back(name);
+  };
+  return {name, kAutoscaler, kSwitch, "", "", note};
+}
+
+std::vector<Flag> MakeFlags() {
+  using A = AutoscalerOptions;
+  using B = BalancingOptions;
+  return {
+      {"now", kPlimsoll, kValue, "TIME",
+       "The present, for ages [two minutes after the newest time in the input]",
+       Sets(&Options::now)},
+      {"seed", kPlimsoll, kValue, "N", "Breaks the ties that the real components break at random",
+       Sets(&Options::seed)},
+      {"autoscaler-version", kPlimsoll, kValue, "X.Y",
+       "Whose rules to follow, 1.31 to 1.37 [its image's tag, else the kubelets' version]",
+       SetsAutoscaler(&A::version)},
+      {"node-group-label", kPlimsoll, kValue, "KEY", "Group nodes by this label [their provider's]",
+       Sets(&Options::node_groups, &NodeGroupOptions::label)},
+      {"rates", kPlimsoll, kValue, "RATES",
+       "Hourly dollars for nodes without a price [cpu:0.033,memory:0.004,gpu:0.8,spot:0.35]",
+       Sets(&Options::rates)},
+
+      {"nodes", kAutoscaler, kAdjustment, "MIN:MAX:GROUP", "A node group's sizes", AddGroupSizes},
+      {"expander", kAutoscaler, kValue, "NAMES",
+       "A chain of least-waste, most-pods, least-nodes, priority, price, random [least-waste]",
+       SetExpanders},
+      {"autoscaler-namespace", kAutoscaler, kValue, "NAME",
+       "Where its ConfigMaps are; its own flag is --namespace [kube-system]",
+       SetsAutoscaler(&A::namespace_name)},
+      {"cloud-provider", kAutoscaler, kValue, "NAME",
+       "aws, gce and azure leave labels of their own out of balancing",
+       SetsAutoscaler(&A::cloud_provider)},
+      {"max-nodes-total", kAutoscaler, kValue, "N", "The most nodes in the cluster [0: no limit]",
+       SetsAutoscaler(&A::max_nodes_total)},
+      {"max-nodes-per-scaleup", kAutoscaler, kValue, "N", "The most nodes in one loop [1000]",
+       SetsAutoscaler(&A::max_nodes_per_scaleup)},
+      {"cores-total", kAutoscaler, kValue, "MIN:MAX", "Cores in the cluster [0:320000]",
+       SetsAutoscaler(&A::cores_total)},
+      {"memory-total", kAutoscaler, kValue, "MIN:MAX", "GiB in the cluster [0:6400000]",
+       SetsAutoscaler(&A::memory_total_gib)},
+      {"gpu-total", kAutoscaler, kList, "TYPE:MIN:MAX", "GPUs of one type in the cluster",
+       AddGpuTotal},
+      {"enforce-node-group-min-size", kAutoscaler, kSwitch, "",
+       "Grow groups that are below their minimum", SetsAutoscaler(&A::enforce_node_group_min_size)},
+      {"expendable-pods-priority-cutoff", kAutoscaler, kValue, "N",
+       "Pods of a lower priority cause no scale-up [-10]",
+       SetsAutoscaler(&A::expendable_pods_priority_cutoff)},
+      {"new-pod-scale-up-delay", kAutoscaler, kValue, "DURATION",
+       "Younger pods cause no scale-up [0s]", SetsAutoscaler(&A::new_pod_scale_up_delay)},
+      {"allowed-scheduler-names", kAutoscaler, kList, "NAMES",
+       "Look only at these schedulers' pods (from 1.35)",
+       SetsAutoscaler(&A::allowed_scheduler_names)},
+      {"bypassed-scheduler-names", kAutoscaler, kList, "NAMES",
+       "Do not wait for these schedulers to try their pods",
+       SetsAutoscaler(&A::bypassed_scheduler_names)},
+      {"ok-total-unready-count", kAutoscaler, kValue, "N",
+       "So many unready nodes never stop it [3]", SetsAutoscaler(&A::ok_total_unready_count)},
+      {"max-total-unready-percentage", kAutoscaler, kValue, "PERCENT",
+       "A larger share of unready nodes stops it [45]",
+       SetsAutoscaler(&A::max_total_unready_percentage)},
+      {"max-node-startup-time", kAutoscaler, kValue, "DURATION",
+       "How long a node counts as starting (from 1.35) [15m]",
+       SetsAutoscaler(&A::max_node_startup_time)},
+      {"startup-taint", kAutoscaler, kList, "KEY", "A node with this taint is still starting",
+       SetsAutoscaler(&A::startup_taints)},
+      {"ignore-taint", kAutoscaler, kList, "KEY", "The older name of --startup-taint",
+       SetsAutoscaler(&A::startup_taints)},
+      {"status-taint", kAutoscaler, kList, "KEY", "New nodes will not have this taint",
+       SetsAutoscaler(&A::status_taints)},
+      {"force-ds", kAutoscaler, kSwitch, "",
+       "Expect every DaemonSet that suits a new node, whether or not it runs on the template",
+       SetsAutoscaler(&A::force_daemon_sets)},
+      {"balance-similar-node-groups", kAutoscaler, kSwitch, "",
+       "Share an increase among similar groups", SetsBalancing(&B::enabled)},
+      {"memory-difference-ratio", kAutoscaler, kValue, "RATIO",
+       "How far similar groups' memory may differ [0.015]",
+       SetsBalancing(&B::memory_difference_ratio)},
+      {"max-allocatable-difference-ratio", kAutoscaler, kValue, "RATIO",
+       "How far their allocatable resources may differ [0.05]",
+       SetsBalancing(&B::max_allocatable_difference_ratio)},
+      {"max-free-difference-ratio", kAutoscaler, kValue, "RATIO",
+       "How far what DaemonSets leave of those may differ [0.05]",
+       SetsBalancing(&B::max_free_difference_ratio)},
+      {"balancing-ignore-label", kAutoscaler, kList, "KEY",
+       "A label in which similar groups may differ", SetsBalancing(&B::ignore_labels)},
+      {"balancing-label", kAutoscaler, kList, "KEY",
+       "Groups are similar if, and only if, they agree in these labels", SetsBalancing(&B::labels)},
+      {"scale-down-enabled", kAutoscaler, kSwitch, "",
+       "Plans remove no node yet; =false leaves out the note that says so",
+       SetsAutoscaler(&A::scale_down_enabled)},
+
+      Unmodelled("capacity-buffer-pod-injection-enabled"),
+      Unmodelled("capacity-quotas-enabled"),
+      Unmodelled("enable-csi-node-aware-scheduling"),
+      Unmodelled("enable-graceful-degradation"),
+      Unmodelled("enable-proactive-scaleup"),
+      Unmodelled("enable-provisioning-requests"),
+      Unmodelled("fastpath-binpacking-enabled"),
+      Unmodelled("node-autoprovisioning-enabled"),
+      Unmodelled("salvo-scale-up"),
+      Unmodelled("scale-from-unschedulable"),
+  };
+}
+
+}  // namespace
+
+std::span<const Flag> Flags() {
+  static const std::vector<Flag> kFlags = MakeFlags();
+  return kFlags;
+}
+
+const Flag* FindFlag(std::string_view name) {
+  const auto found = std::ranges::find(Flags(), name, &Flag::name);
+  return found == Flags().end() ? nullptr : &*found;
+}
+
+void Apply(const Setting& setting, Options& options) {
+  const Flag* flag = FindFlag(setting.flag);
+  if (flag == nullptr) {
+    std::vector<std::string> names;
+    for (const Flag& known : Flags()) names.push_back(fmt::format("--{}", known.name));
+    throw InputError(
+        fmt::format("unknown flag --{}{}", setting.flag, Suggestion("--" + setting.flag, names)));
+  }
+  WithinField("--" + setting.flag, [&] { flag->set(options, setting.value); });
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <plimsoll/base/time.h>
+#include <plimsoll/config/autoscaler_rules.h>
+
+// Each member is set by the flag of the same name; flags.cc says what it means.
+namespace plimsoll {
+
+struct Bounds {
+  std::int64_t min = 0;
+  std::int64_t max = 0;
+};
+
+struct NamedBounds {
+  std::string name;
+  Bounds bounds;
+  // It is from the autoscaler's own pod, so a name that matches nothing is no error.
+  bool from_cluster = false;
+};
+
+struct BalancingOptions {
+  bool enabled = false;
+  double memory_difference_ratio = 0.015;
+  double max_allocatable_difference_ratio = 0.05;
+  double max_free_difference_ratio = 0.05;
+  std::vector<std::string> ignore_labels;
+  std::vector<std::string> labels;
+};
+
+struct AutoscalerOptions {
+  // Given by the user, or else worked out from the cluster; `rules` follows it.
+  std::optional<AutoscalerVersion> version;
+  std::string_view version_source;  // For people, where it is a guess.
+  AutoscalerRules rules;
+  bool found_in_cluster = false;
+
+  std::string cloud_provider;
+  std::string namespace_name = "kube-system";
+  std::vector<std::string> expanders = {"least-waste"};
+  BalancingOptions balancing;
+
+  int max_nodes_total = 0;
+  int max_nodes_per_scaleup = 1000;
+  Bounds cores_total = {0, 320'000};
+  Bounds memory_total_gib = {0, 6'400'000};
+  std::vector<NamedBounds> gpu_totals;
+  bool enforce_node_group_min_size = false;
+
+  int expendable_pods_priority_cutoff = -10;
+  Duration new_pod_scale_up_delay{};
+  std::vector<std::string> allowed_scheduler_names;
+  std::vector<std::string> bypassed_scheduler_names;
+
+  int ok_total_unready_count = 3;
+  double max_total_unready_percentage = 45;
+  Duration max_node_startup_time = std::chrono::minutes(15);
+  std::vector<std::string> startup_taints;
+  std::vector<std::string> status_taints;
+  bool force_daemon_sets = false;
+
+  bool scale_down_enabled = true;
+
+  // Flags that are in use and that bear on decisions in ways that Plimsoll does not model.
+  std::vector<std::string> unmodelled_flags;
+};
+
+struct NodeGroupOptions {
+  std::vector<NamedBounds> sizes;
+  std::string label;
+};
+
+// Dollars an hour, for nodes with no known price: roughly the large clouds' on-demand lists.
+struct Rates {
+  double core = 0.033;
+  double gibibyte = 0.004;
+  double gpu = 0.8;
+  double spot_factor = 0.35;
+};
+
+struct AdmissionOptions {
+  std::vector<std::string> enable_plugins;
+  std::vector<std::string> disable_plugins;
+};
+
+struct Options {
+  std::optional<Time> now;
+  std::uint64_t seed = 0;
+  Rates rates;
+  NodeGroupOptions node_groups;
+  AutoscalerOptions autoscaler;
+  AdmissionOptions admission;
+};
+
+}  // namespace plimsoll

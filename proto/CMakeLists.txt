@@ -1,0 +1,24 @@
+# Schemas import each other as "plimsoll/proto/NAME.proto", which is also how C++ includes them.
+set(schema_root ${CMAKE_CURRENT_BINARY_DIR}/schemas)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${schema_root}/plimsoll ${generated})
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${schema_root}/plimsoll/proto SYMBOLIC)
+
+add_library(plimsoll_proto STATIC)
+file(GLOB schemas CONFIGURE_DEPENDS *.proto)
+foreach(schema IN LISTS schemas)
+  cmake_path(GET schema STEM name)
+  set(stem ${generated}/plimsoll/proto/${name}.pb)
+  add_custom_command(
+    OUTPUT ${stem}.cc ${stem}.h
+    COMMAND protobuf::protoc -I ${schema_root} --cpp_out ${generated} plimsoll/proto/${name}.proto
+    DEPENDS ${schemas}
+    COMMENT "Generating ${name}.pb.cc")
+  target_sources(plimsoll_proto PRIVATE ${stem}.cc)
+endforeach()
+
+# Generated files reuse the names of their statics, so they cannot share a unity batch.
+set_target_properties(plimsoll_proto PROPERTIES UNITY_BUILD OFF)
+target_compile_options(plimsoll_proto PRIVATE -w $<$<CONFIG:Release>:-O1>)
+target_include_directories(plimsoll_proto SYSTEM PUBLIC ${generated})
+target_link_libraries(plimsoll_proto PUBLIC protobuf::libprotobuf)
