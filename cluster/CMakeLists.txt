@@ -1,0 +1,3 @@
+plimsoll_folder(cluster
+  PUBLIC plimsoll_base plimsoll_config plimsoll_proto
+  PRIVATE Eigen3::Eigen)

@@ -1,0 +1,31 @@
+#include <plimsoll/cluster/census/domains.h>
+#include <plimsoll/cluster/matching.h>
+
+namespace plimsoll {
+
+bool Domains::ShouldCount(const Dictionary& dictionary, const Node& node) const {
+  const auto has = [&](Symbol key) { return static_cast<bool>(LabelOf(dictionary, node, key)); };
+  return std::ranges::all_of(scope_.other_keys, has) &&
+         (!scope_.selection || Matches(dictionary, dictionary[scope_.selection], node)) &&
+         (!scope_.tolerations ||
+          FirstRepelling(dictionary[node.taints], dictionary[scope_.tolerations]) == nullptr);
+}
+
+void Domains::AddNode(const Dictionary& dictionary, NodeId id, const Node& node) {
+  DomainId& domain = domain_of_.Reach(id);
+  const Symbol value = LabelOf(dictionary, node, scope_.key);
+  domain = value ? by_value_.try_emplace(value, by_value_.size()).first->second : DomainId();
+  if (!domain) return;
+  labelled_.Insert(id);
+  if (!ShouldCount(dictionary, node)) return;
+  counting_.Insert(id);
+  if (counting_nodes_.Reach(domain)++ == 0) ++size_;
+}
+
+void Domains::RemoveNode(NodeId id) {
+  if (Counts(id) && --counting_nodes_[Of(id)] == 0) --size_;
+  counting_.Erase(id);
+  labelled_.Erase(id);
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <plimsoll/base/input_error.h>
+#include <plimsoll/base/notes.h>
+#include <plimsoll/cluster/dictionary.h>
+#include <plimsoll/cluster/node_group.h>
+#include <plimsoll/cluster/objects.h>
+
+namespace plimsoll {
+
+// A cluster as plain data. A copy is independent of the original, and cheap for its size: the two
+// share every text, message and interned value. To ask or change anything, give one to a Snapshot.
+struct Cluster {
+  Dictionary dictionary;
+  IdVector<NodeId, Node> nodes;
+  IdVector<PodId, Pod> pods;
+  Objects objects;
+  // Empty until DiscoverNodeGroups, since flags have a say in them.
+  IdVector<NodeGroupId, NodeGroup> groups;
+
+  // The latest creation or condition time in the input.
+  Time newest_time = kNoTime;
+  Notes notes;
+
+  // "namespace/name".
+  std::string NameOf(PodId pod) const;
+  std::string NameOf(NodeId node) const { return std::string(dictionary[nodes[node].name]); }
+  // "Kind/namespace/name", or "Kind/name".
+  std::string NameOf(const ObjectKey& key) const;
+
+  // Calls `work`, and places any InputError from it in `object` and its file.
+  decltype(auto) WithinObject(const Object& object, auto work) const {
+    try {
+      return work();
+    } catch (InputError& error) {
+      error.InObject(NameOf(object.key)).InFile(dictionary[object.file]);
+      throw;
+    }
+  }
+};
+
+// "Kind/namespace/name", less whichever parts are empty.
+std::string ObjectName(std::string_view kind, std::string_view namespace_name,
+                       std::string_view name);
+
+}  // namespace plimsoll

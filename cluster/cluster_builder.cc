@@ -1,0 +1,102 @@
+#include <set>
+
+#include <plimsoll/base/limits.h>
+#include <plimsoll/base/text.h>
+#include <plimsoll/cluster/cluster_builder.h>
+#include <plimsoll/cluster/compile/node.h>
+#include <plimsoll/cluster/compile/object.h>
+
+namespace plimsoll {
+namespace {
+
+void CheckCount(std::size_t count, std::size_t limit, std::string_view noun) {
+  if (count < limit) return;
+  throw InputError("past the limit of " + Counted(static_cast<std::int64_t>(limit), noun));
+}
+
+}  // namespace
+
+void ClusterBuilder::AddPod(const PodRecord& record) {
+  Dictionary& dictionary = cluster_.dictionary;
+  Pod pod{.stem = dictionary.Keep(record.name),
+          .uid = dictionary.Keep(record.uid),
+          .created = record.created,
+          .deleted = record.deleted,
+          .digest = record.digest,
+          .status = dictionary.InternStatus(record.status),
+          .node_name = dictionary.InternIfAny(record.node_name),
+          .pinned_node = dictionary.InternIfAny(record.pinned_node)};
+  const PodStatus status = dictionary[pod.status];
+  pod.started = status.started;
+  if (status.phase >= PodStatus::Phase::kSucceeded) pod.state = Pod::State::kFinished;
+  pod.cohort = dictionary.Intern(CohortKey{dictionary.InternMetadata(record.metadata),
+                                           dictionary.InternSpec(record.spec),
+                                           pod.node_name ? status.resize : StatusId()});
+  SeeTime(std::max(pod.created, status.last_transition));
+
+  PodId& id = pods_by_name_[{dictionary[pod.cohort].namespace_name, pod.stem}];
+  if (id) {
+    cluster_.pods[id] = pod;
+  } else {
+    CheckCount(cluster_.pods.size(), limits::kPods, "pod");
+    id = cluster_.pods.Add(pod);
+  }
+}
+
+void ClusterBuilder::AddNode(const Node& node) {
+  for (const NodeCondition& condition : cluster_.dictionary[node.conditions]) {
+    SeeTime(condition.since);
+  }
+  NodeId& id = nodes_by_name_.Reach(node.name);
+  if (id) {
+    cluster_.nodes[id] = node;
+  } else {
+    CheckCount(cluster_.nodes.size(), limits::kNodes, "node");
+    id = cluster_.nodes.Add(node);
+  }
+}
+
+void ClusterBuilder::AddObject(Kind kind, std::shared_ptr<const google::protobuf::Message> message,
+                               std::string_view file) {
+  SeeTime(TimeOf(MetadataOf(*message).creation_timestamp()));
+  if (kind == Kind::kNode) {
+    AddNode(CompileNode(static_cast<const kube::Node&>(*message), cluster_.dictionary));
+    return;
+  }
+  Object object = CompileObject(kind, std::move(message), cluster_.dictionary);
+  object.file = cluster_.dictionary.Intern(file);
+  const ObjectKey key = object.key;
+  cluster_.objects.Exchange(key, std::move(object));
+}
+
+void ClusterBuilder::PutPodsOnNodes() {
+  std::set<std::string> missing;
+  for (Pod& pod : cluster_.pods) {
+    if (!pod.node_name || pod.state == Pod::State::kFinished) continue;
+    pod.node = nodes_by_name_.Reach(pod.node_name);
+    if (pod.node) {
+      pod.state = Pod::State::kBound;
+      pod.node_name = {};
+    } else {
+      pod.state = Pod::State::kElsewhere;
+      missing.emplace(cluster_.dictionary[pod.node_name]);
+    }
+  }
+  if (!missing.empty()) {
+    Warn(fmt::format("Pods run on nodes that are not in the input, and take no room here: {}.",
+                     ListOf(std::vector(missing.begin(), missing.end()), 3)));
+  }
+}
+
+Cluster ClusterBuilder::Finish() && {
+  PutPodsOnNodes();
+  for (Node& node : cluster_.nodes) {
+    const ObjectKey key{Kind::kCsiNode, symbols::kEmpty, node.name};
+    if (const auto csi_node = cluster_.objects.Exchange(key, std::nullopt)) {
+      node.drivers = csi_node->Get<DriversId>();
+    }
+  }
+  return std::move(cluster_);
+}
+
+}  // namespace plimsoll

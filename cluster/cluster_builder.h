@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+
+#include <plimsoll/cluster/cluster.h>
+#include <plimsoll/cluster/object_sink.h>
+
+namespace plimsoll {
+
+// Makes a Cluster from objects in any order. Of two with one name, the later counts.
+class ClusterBuilder final : public ObjectSink {
+ public:
+  void AddPod(const PodRecord& record) override;
+  void AddObject(Kind kind, std::shared_ptr<const google::protobuf::Message> message,
+                 std::string_view file) override;
+  void Warn(std::string sentence) override { cluster_.notes.Warn(std::move(sentence)); }
+
+  Cluster Finish() &&;
+
+ private:
+  void AddNode(const Node& node);
+  void PutPodsOnNodes();
+  void SeeTime(Time time) { cluster_.newest_time = std::max(cluster_.newest_time, time); }
+
+  Cluster cluster_;
+  IdVector<Symbol, NodeId> nodes_by_name_;
+  absl::flat_hash_map<std::pair<Symbol, std::string_view>, PodId> pods_by_name_;
+};
+
+}  // namespace plimsoll

@@ -1,0 +1,107 @@
+#include <plimsoll/cluster/compile/cohort.h>
+#include <plimsoll/cluster/compile/requests.h>
+#include <plimsoll/cluster/compile/selectors.h>
+#include <plimsoll/cluster/compile/shape.h>
+#include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/config/autoscaler_command.h>
+
+namespace plimsoll {
+namespace {
+
+void ReadPodAnnotations(const kube::ObjectMeta& metadata, Cohort& cohort) {
+  for (const kube::Annotation& annotation : metadata.annotations()) {
+    const std::string& key = annotation.key();
+    if (key == "kubernetes.io/config.mirror") {
+      cohort.is_mirror = true;
+    } else if (key == "kubernetes.io/config.source") {
+      cohort.is_static = annotation.value() != "api";
+    } else if (key == "cluster-autoscaler.kubernetes.io/daemonset-pod") {
+      cohort.is_daemon |= annotation.value() == "true";
+    } else if (key == "cluster-autoscaler.kubernetes.io/pod-scale-up-delay") {
+      try {
+        cohort.scale_up_delay = ParseDuration(annotation.value());
+      } catch (const InputError&) {
+        cohort.scale_up_delay.reset();  // The autoscaler ignores it too.
+      }
+    }
+  }
+}
+
+void ReadVolumes(const kube::PodSpec& spec, Dictionary& dictionary, Cohort& cohort) {
+  const auto add_disk = [&](const std::string& identity, bool shareable) {
+    cohort.disks.push_back({dictionary.Intern(identity), shareable});
+  };
+  for (const kube::Volume& volume : spec.volumes()) {
+    if (volume.has_persistent_volume_claim()) {
+      cohort.claims.push_back({dictionary.Intern(volume.persistent_volume_claim().claim_name())});
+    } else if (volume.has_ephemeral()) {
+      cohort.claims.push_back({dictionary.Intern(volume.name()), true});
+      cohort.has_ephemeral_claims = true;
+    } else if (volume.has_aws_elastic_block_store()) {
+      add_disk("ebs " + volume.aws_elastic_block_store().volume_id(), false);
+    } else if (volume.has_gce_persistent_disk()) {
+      const kube::Volume::Disk& disk = volume.gce_persistent_disk();
+      add_disk("gce " + disk.pd_name(), disk.read_only());
+    } else if (volume.has_iscsi()) {
+      add_disk("iscsi " + volume.iscsi().iqn(), volume.iscsi().read_only());
+    }
+    // Two RBD volumes are one disk if they have any monitor in common.
+    const kube::Volume::Disk& rbd = volume.rbd();
+    for (const std::string& monitor : rbd.monitors()) {
+      add_disk(fmt::format("rbd {} {} {}", monitor, rbd.pool(), rbd.image()), rbd.read_only());
+    }
+  }
+}
+
+void ReadContainers(const kube::PodSpec& spec, Cohort& cohort) {
+  for (const kube::Container& container : spec.containers()) {
+    cohort.runs_autoscaler |= IsAutoscalerContainer(container.name(), container.image());
+    for (const kube::Amount& request : container.resources().requests()) {
+      cohort.containers_request_gpus |= request.key() == kStandardResources[kGpu.index()];
+      cohort.containers_request_cloud_tpus |= request.key().starts_with(kCloudTpuPrefix);
+    }
+  }
+  for (const kube::Container& container : spec.init_containers()) {
+    cohort.has_sidecar_ports |= IsSidecar(container) && !container.ports().empty();
+  }
+}
+
+}  // namespace
+
+Controller CompileController(const kube::ObjectMeta& metadata, Dictionary& dictionary) {
+  for (const kube::OwnerReference& owner : metadata.owner_references()) {
+    if (!owner.controller()) continue;
+    return {dictionary.Intern(owner.kind()), dictionary.Intern(owner.name()),
+            dictionary.Intern(owner.uid()), FindKind(owner.kind(), owner.api_version())};
+  }
+  return {};
+}
+
+Cohort CompileCohort(const CohortKey& key, Dictionary& dictionary) {
+  const kube::ObjectMeta metadata = Unpack(dictionary, key.metadata);
+  const kube::PodSpec spec = Unpack(dictionary, key.spec);
+  const kube::PodStatus resize = key.resize ? Unpack(dictionary, key.resize) : kube::PodStatus();
+
+  Cohort cohort{.key = key};
+  cohort.namespace_name = dictionary.Intern(metadata.namespace_());
+  cohort.labels = dictionary.Intern(CompileLabels(metadata.labels(), dictionary));
+  cohort.annotations = dictionary.Intern(CompileLabels(metadata.annotations(), dictionary));
+  cohort.controller = CompileController(metadata, dictionary);
+  cohort.is_daemon = dictionary[cohort.controller.kind_name] == "DaemonSet";
+  ReadPodAnnotations(metadata, cohort);
+
+  cohort.shape_id = dictionary.Intern(WithinField("spec", [&] {
+    return CompileShape(spec, key.resize ? &resize : nullptr,
+                        {cohort.namespace_name, dictionary[cohort.labels]}, dictionary);
+  }));
+  cohort.shape = &dictionary[cohort.shape_id];
+  for (const Term& term : cohort.shape->terms) cohort.terms.push_back(dictionary.Intern(term));
+  cohort.priority_class = dictionary.InternIfAny(spec.priority_class_name());
+  cohort.has_resource_claims = !spec.resource_claims().empty();
+  cohort.has_pod_level_requests = !spec.resources().requests().empty();
+  ReadVolumes(spec, dictionary, cohort);
+  ReadContainers(spec, cohort);
+  return cohort;
+}
+
+}  // namespace plimsoll

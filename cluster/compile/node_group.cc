@@ -1,0 +1,61 @@
+#include <plimsoll/base/limits.h>
+#include <plimsoll/base/text.h>
+#include <plimsoll/cluster/compile/node.h>
+#include <plimsoll/cluster/compile/node_group.h>
+#include <plimsoll/cluster/compile/selectors.h>
+
+namespace plimsoll {
+namespace {
+
+Node CompileBelief(const kube::NodeGroup::Template& source, Dictionary& dictionary) {
+  if (source.capacity().empty() && source.allocatable().empty()) {
+    throw InputError("capacity", "is missing: a template needs the node's cpu, memory and pods");
+  }
+  Node node = CompileNodeTemplate(source, dictionary);
+  if (source.capacity().empty()) node.capacity = node.allocatable;
+  if (source.allocatable().empty()) node.allocatable = node.capacity;
+  if (AmountOf(dictionary[node.allocatable], kPodSlots) == 0) {
+    throw InputError(source.allocatable().empty() ? "capacity.pods" : "allocatable.pods",
+                     "is missing or 0, so no pod would fit; the kubelet's default is 110");
+  }
+  return node;
+}
+
+void CompileSizes(const kube::NodeGroup& source, NodeGroup& group) {
+  const kube::NodeGroup::Spec& spec = source.spec();
+  group.min_size = spec.min_size();
+  group.max_is_assumed = !spec.has_max_size();
+  group.max_size = spec.has_max_size() ? spec.max_size() : std::max(group.max_size, group.min_size);
+  group.size = source.status().target_size();
+  if (group.min_size < 0) throw InputError("spec.minSize", "must not be negative");
+  if (group.max_size < group.min_size) {
+    throw InputError("spec.maxSize", fmt::format("must be at least minSize, {}", group.min_size));
+  }
+  if (group.size < 0 || std::cmp_greater(group.size, limits::kNodes)) {
+    throw InputError("status.targetSize", "must be from 0 to " + WithCommas(limits::kNodes));
+  }
+}
+
+}  // namespace
+
+NodeGroup CompileNodeGroup(const kube::NodeGroup& source, Dictionary& dictionary) {
+  const kube::NodeGroup::Spec& spec = source.spec();
+  NodeGroup group{.name = source.metadata().name(),
+                  .provider_name = spec.provider_name(),
+                  .member_labels = CompileLabels(spec.node_selector(), dictionary)};
+  CompileSizes(source, group);
+  if (spec.has_template_()) {
+    group.belief =
+        WithinField("spec.template", [&] { return CompileBelief(spec.template_(), dictionary); });
+  }
+  group.reality =
+      WithinField("spec.boots", [&] { return CompileNodeTemplate(spec.boots(), dictionary); });
+  for (const std::string& zone : spec.zones()) group.zones.push_back(dictionary.Intern(zone));
+  if (spec.hourly_price() < 0) throw InputError("spec.hourlyPrice", "must not be negative");
+  if (spec.has_hourly_price()) group.hourly_price = spec.hourly_price();
+  group.spot =
+      OneOf("spec.capacityType", Lowercase(spec.capacity_type()), {"spot", "on-demand", ""}) == 0;
+  return group;
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include <plimsoll/cluster/dictionary.h>
+#include <plimsoll/cluster/objects.h>
+
+namespace plimsoll {
+
+// `message` is of the kind's type, and its metadata has a namespace if the kind has them.
+Object CompileObject(Kind kind, std::shared_ptr<const google::protobuf::Message> message,
+                     Dictionary& dictionary);
+
+// Field 1 of every kind's message.
+const kube::ObjectMeta& MetadataOf(const google::protobuf::Message& message);
+kube::ObjectMeta& MutableMetadataOf(google::protobuf::Message& message);
+
+}  // namespace plimsoll

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/dictionary.h>
+#include <plimsoll/proto/pod.pb.h>
+
+// The rules that place a pod by other pods: affinity terms and spread constraints.
+namespace plimsoll {
+
+// The pod that carries a rule, whose own namespace and labels complete it.
+struct Carrier {
+  Symbol namespace_name;
+  const LabelSet& labels;
+};
+
+std::vector<Term> CompileTerms(const kube::Affinity& affinity, const Carrier& carrier,
+                               Dictionary& dictionary);
+
+SpreadConstraint CompileSpreadConstraint(const kube::TopologySpreadConstraint& source,
+                                         const LabelSet& own_labels, Dictionary& dictionary);
+
+}  // namespace plimsoll

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <plimsoll/cluster/dictionary.h>
+
+namespace plimsoll {
+
+struct CompiledPodStatus {
+  PodStatus status;
+  // A serialised kube::PodStatus with only what bears on the pod's request; empty if nothing does.
+  std::string resize;
+};
+
+CompiledPodStatus CompilePodStatus(std::string_view wire, Dictionary& dictionary);
+
+}  // namespace plimsoll

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <plimsoll/cluster/compile/pod_rules.h>
+
+namespace plimsoll {
+
+// `resize` is null but for a pod on a node. The fields of errors are relative to the spec.
+Shape CompileShape(const kube::PodSpec& spec, const kube::PodStatus* resize, const Carrier& carrier,
+                   Dictionary& dictionary);
+
+}  // namespace plimsoll

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include <plimsoll/cluster/compile/object.h>
+#include <plimsoll/cluster/snapshot.h>
+
+namespace plimsoll {
+
+// Creates or replaces an object, and returns it.
+template <typename Message>
+const Object& Put(Snapshot& snapshot, Kind kind, Message message) {
+  Object object = CompileObject(kind, std::make_shared<const Message>(std::move(message)),
+                                snapshot.dictionary());
+  const ObjectKey key = object.key;
+  if (const Object* old = snapshot.objects().Find(key)) object.file = old->file;
+  snapshot.PutObject(std::move(object));
+  return *snapshot.objects().Find(key);
+}
+
+// Replaces `object`, which is then gone, with what `edit` makes of a copy of its message.
+template <typename Message>
+const Object& Edit(Snapshot& snapshot, const Object& object, auto edit) {
+  Message message = object.As<Message>();
+  edit(message);
+  return Put(snapshot, object.key.kind, std::move(message));
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <plimsoll/cluster/cluster.h>
+#include <plimsoll/proto/node.pb.h>
+#include <plimsoll/proto/pod.pb.h>
+
+// The model as objects again: compiling them gives it back.
+namespace plimsoll {
+
+kube::Pod ExportPod(const Dictionary& dictionary, const Pod& pod, Symbol node_name);
+kube::Node ExportNode(const Dictionary& dictionary, const Node& node);
+kube::CSINode ExportCsiNode(const Dictionary& dictionary, const Node& node);
+kube::NodeGroup ExportNodeGroup(const Cluster& cluster, NodeGroupId id);
+
+// Replaces the required node affinity with the one that a DaemonSet gives its pod.
+void PinToNode(kube::PodSpec& spec, std::string_view node_name);
+
+}  // namespace plimsoll

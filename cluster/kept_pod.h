@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string_view>
+
+#include <plimsoll/cluster/dictionary.h>
+#include <plimsoll/proto/pod.pb.h>
+
+// The kept parts of pods as messages, for whoever edits or writes them. Decisions read cohorts.
+namespace plimsoll {
+
+// `wire` is something that Plimsoll serialised itself.
+template <typename Message>
+Message FromWire(std::string_view wire) {
+  Message message;
+  message.ParseFromArray(wire.data(), static_cast<int>(wire.size()));
+  return message;
+}
+
+inline kube::ObjectMeta Unpack(const Dictionary& dictionary, MetadataId id) {
+  return FromWire<kube::ObjectMeta>(dictionary.Wire(id));
+}
+
+inline kube::PodSpec Unpack(const Dictionary& dictionary, SpecId id) {
+  return FromWire<kube::PodSpec>(dictionary.Wire(id));
+}
+
+inline kube::PodStatus Unpack(const Dictionary& dictionary, StatusId id) {
+  return FromWire<kube::PodStatus>(dictionary.Wire(id));
+}
+
+// The cohort of pods with this metadata and spec, less what belongs to one pod: its name, uid,
+// times and node.
+CohortId InternCohort(Dictionary& dictionary, kube::ObjectMeta metadata, kube::PodSpec spec);
+
+// The cohort that differs from `cohort` by what `edit` does to its kube::PodSpec.
+CohortId WithSpec(Dictionary& dictionary, CohortId cohort, auto edit) {
+  CohortKey key = dictionary[cohort].key;
+  kube::PodSpec spec = Unpack(dictionary, key.spec);
+  edit(spec);
+  key.spec = dictionary.InternSpec(spec.SerializeAsString());
+  return dictionary.Intern(key);
+}
+
+// The cohort of a copy of one of its pods that has never been on a node.
+CohortId WithoutResize(Dictionary& dictionary, CohortId cohort);
+
+// The statuses that a simulated pod goes through.
+StatusId NewPodStatus(Dictionary& dictionary);
+StatusId UnschedulableStatus(Dictionary& dictionary);
+StatusId RunningStatus(Dictionary& dictionary);
+
+}  // namespace plimsoll

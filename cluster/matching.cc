@@ -1,0 +1,69 @@
+#include <plimsoll/base/text.h>
+#include <plimsoll/cluster/matching.h>
+
+namespace plimsoll {
+namespace {
+
+bool Satisfies(const Dictionary& dictionary, const Requirement& requirement, Symbol value) {
+  if (!requirement.IsNumeric()) return requirement.Admits(value);
+  const auto number = ParseInteger<std::int64_t>(dictionary[value]);
+  if (!number) return false;
+  return requirement.op == Requirement::Operator::kGreater ? *number > requirement.bound
+                                                           : *number < requirement.bound;
+}
+
+bool SelectsNamespace(const Cluster& cluster, const Selector& selector, Symbol name) {
+  if (selector.MatchesEverything()) return true;
+  const Dictionary& dictionary = cluster.dictionary;
+  if (const auto* labels =
+          cluster.objects.FindModel<LabelSetId>({Kind::kNamespace, symbols::kEmpty, name})) {
+    return selector.Matches(dictionary[*labels]);
+  }
+  // Of a Namespace that the input lacks, only the label that every one has is known.
+  LabelSet labels;
+  labels.Set(dictionary.Find("kubernetes.io/metadata.name"), name);
+  return selector.Matches(labels);
+}
+
+Symbol EitherLabel(const LabelSet& labels, Symbol key, Symbol old_key) {
+  const Symbol value = labels.Get(key);
+  return value ? value : labels.Get(old_key);
+}
+
+}  // namespace
+
+Symbol ZoneOf(const Dictionary& dictionary, const Node& node) {
+  return EitherLabel(dictionary[node.labels], symbols::kZone, symbols::kBetaZone);
+}
+
+Symbol InstanceTypeOf(const Dictionary& dictionary, const Node& node) {
+  return EitherLabel(dictionary[node.labels], symbols::kInstanceType, symbols::kBetaInstanceType);
+}
+
+bool Matches(const Dictionary& dictionary, const Selector& selector, const Node& node) {
+  return !selector.matches_nothing &&
+         std::ranges::all_of(selector.requirements, [&](const Requirement& requirement) {
+           return Satisfies(dictionary, requirement, LabelOf(dictionary, node, requirement.key));
+         });
+}
+
+bool Matches(const Dictionary& dictionary, const NodeSelection& selection, const Node& node) {
+  const auto matches = [&](const Selector& term) { return Matches(dictionary, term, node); };
+  return matches(selection.labels) &&
+         (!selection.has_terms || std::ranges::any_of(selection.terms, matches));
+}
+
+bool Matches(const Cluster& cluster, const PodMatcher& matcher, const Cohort& cohort) {
+  const Dictionary& dictionary = cluster.dictionary;
+  if (!dictionary[matcher.selector].Matches(dictionary[cohort.labels])) return false;
+  return std::ranges::binary_search(matcher.namespaces, cohort.namespace_name) ||
+         (matcher.namespace_selector &&
+          SelectsNamespace(cluster, dictionary[matcher.namespace_selector], cohort.namespace_name));
+}
+
+bool WantsDaemon(const Dictionary& dictionary, const Shape& shape, const Node& node) {
+  return Matches(dictionary, dictionary[shape.selection], node) &&
+         FirstRepelling(dictionary[node.taints], dictionary[shape.tolerations]) == nullptr;
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <compare>
+#include <map>
+#include <memory>
+#include <optional>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include <plimsoll/cluster/cohort.h>
+#include <plimsoll/cluster/kinds.h>
+#include <plimsoll/cluster/storage.h>
+#include <plimsoll/cluster/symbols.h>
+
+namespace plimsoll {
+
+namespace kube {
+class ObjectMeta;
+}
+
+struct ObjectKey {
+  Kind kind = Kind::kNamespace;
+  Symbol namespace_name = symbols::kEmpty;
+  Symbol name = symbols::kEmpty;
+
+  friend auto operator<=>(const ObjectKey&, const ObjectKey&) = default;
+};
+
+struct Workload {
+  Controller owner;
+  SelectorId selector;
+  int replicas = 1;
+};
+
+// A kept object other than a node or a pod: the message, and what decisions read from it.
+struct Object {
+  // A Namespace has its labels, a Service or a budget its selector, and a CSINode its drivers.
+  using Model = std::variant<std::monostate, LabelSetId, SelectorId, DriversId, Workload, Claim,
+                             Volume, StorageClass, StorageCapacity>;
+
+  ObjectKey key;
+  std::shared_ptr<const google::protobuf::Message> message;
+  const kube::ObjectMeta* metadata = nullptr;  // Inside `message`.
+  Model model;
+  Symbol file;  // For errors that show later. May be none.
+
+  template <typename Message>
+  const Message& As() const {
+    return static_cast<const Message&>(*message);
+  }
+  template <typename Part>
+  const Part& Get() const {
+    return std::get<Part>(model);
+  }
+};
+
+// Objects by key. They refer to each other by name, as in Kubernetes, so any of them can come, go
+// or change alone. Lists are in an order that depends only on the input.
+class Objects {
+ public:
+  // Null if there is none. Good until that object is replaced or erased.
+  const Object* Find(const ObjectKey& key) const {
+    const auto found = objects_.find(key);
+    return found == objects_.end() ? nullptr : &found->second;
+  }
+
+  template <typename Part>
+  const Part* FindModel(const ObjectKey& key) const {
+    const Object* object = Find(key);
+    return object != nullptr ? &object->Get<Part>() : nullptr;
+  }
+
+  std::vector<const Object*> OfKind(Kind kind) const {
+    return Between({kind, Symbol(0), Symbol(0)}, {kind, Symbol(), Symbol()});
+  }
+
+  std::vector<const Object*> InNamespace(Kind kind, Symbol namespace_name) const {
+    return Between({kind, namespace_name, Symbol(0)}, {kind, namespace_name, Symbol()});
+  }
+
+  // Sets the object under `key`, or erases it, and returns what was there.
+  std::optional<Object> Exchange(const ObjectKey& key, std::optional<Object> object) {
+    auto old = objects_.extract(key);
+    if (object) objects_.emplace(key, std::move(*object));
+    return old ? std::optional(std::move(old.mapped())) : std::nullopt;
+  }
+
+ private:
+  std::vector<const Object*> Between(const ObjectKey& first, const ObjectKey& last) const {
+    std::vector<const Object*> found;
+    for (auto at = objects_.lower_bound(first); at != objects_.end() && at->first < last; ++at) {
+      found.push_back(&at->second);
+    }
+    return found;
+  }
+
+  std::map<ObjectKey, Object> objects_;
+};
+
+}  // namespace plimsoll

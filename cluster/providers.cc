@@ -1,0 +1,102 @@
+#include <array>
+
+#include <plimsoll/cluster/providers.h>
+
+namespace plimsoll {
+namespace {
+
+struct Marker {
+  std::string_view key;
+  std::string_view value;  // "*": any.
+};
+
+bool HasAny(const Dictionary& dictionary, const Node& node, std::span<const Marker> markers) {
+  return std::ranges::any_of(markers, [&](const Marker& marker) {
+    const Symbol value = dictionary[node.labels].Get(dictionary.Find(marker.key));
+    return value && (marker.value == "*" || dictionary[value] == marker.value);
+  });
+}
+
+}  // namespace
+
+std::span<const GroupLabel> GroupLabels() {
+  static constexpr auto kLabels = std::to_array<GroupLabel>({
+      {"eks.amazonaws.com/nodegroup", "eks-", "-"},
+      {"alpha.eksctl.io/nodegroup-name", "-nodegroup-", "-NodeGroup-"},
+      {"cloud.google.com/gke-nodepool", "-", "-", true},
+      {"kubernetes.azure.com/agentpool", "aks-", "-"},
+      {"agentpool", "aks-", "-"},
+      {"kops.k8s.io/instancegroup", "", "."},
+      {"doks.digitalocean.com/node-pool"},
+  });
+  return kLabels;
+}
+
+bool IsSpot(const Dictionary& dictionary, const Node& node) {
+  static constexpr auto kMarkers = std::to_array<Marker>({
+      {"eks.amazonaws.com/capacityType", "SPOT"},
+      {"karpenter.sh/capacity-type", "spot"},
+      {"node-lifecycle", "spot"},
+      {"cloud.google.com/gke-spot", "true"},
+      {"cloud.google.com/gke-preemptible", "true"},
+      {"cloud.google.com/gke-provisioning", "spot"},
+      {"kubernetes.azure.com/scalesetpriority", "spot"},
+      {"node-role.kubernetes.io/spot-worker", "true"},
+      {"node.kubernetes.io/capacity", "spot"},
+      {"cluster.x-k8s.io/interruptible", "*"},
+      {"machine.openshift.io/interruptible-instance", "*"},
+  });
+  return HasAny(dictionary, node, kMarkers);
+}
+
+bool IsProvisionedElsewhere(const Dictionary& dictionary, const Node& node) {
+  static constexpr auto kMarkers = std::to_array<Marker>({
+      {"karpenter.sh/nodepool", "*"},
+      {"eks.amazonaws.com/compute-type", "fargate"},
+      {"eks.amazonaws.com/compute-type", "auto"},
+      {"eks.amazonaws.com/compute-type", "hybrid"},
+  });
+  return HasAny(dictionary, node, kMarkers);
+}
+
+Symbol GpuTypeOf(const Dictionary& dictionary, LabelSetId labels) {
+  static constexpr auto kKeys = std::to_array<std::string_view>({
+      "k8s.amazonaws.com/accelerator",
+      "cloud.google.com/gke-accelerator",
+      "kubernetes.azure.com/accelerator",
+      "cluster-api/accelerator",
+      "cloud.digitalocean.com/gpu-node",
+  });
+  for (const std::string_view key : kKeys) {
+    if (const Symbol type = dictionary[labels].Get(dictionary.Find(key))) return type;
+  }
+  return {};
+}
+
+std::vector<std::string_view> LabelsIgnoredInBalancing(std::string_view cloud_provider) {
+  std::vector<std::string_view> keys = {
+      "topology.kubernetes.io/zone",
+      "topology.kubernetes.io/region",
+      "failure-domain.beta.kubernetes.io/zone",
+      "failure-domain.beta.kubernetes.io/region",
+      "beta.kubernetes.io/fluentd-ds-ready",
+      "kops.k8s.io/instancegroup",
+  };
+  if (cloud_provider == "aws") {
+    keys.insert(keys.end(),
+                {"alpha.eksctl.io/instance-id", "alpha.eksctl.io/nodegroup-name",
+                 "eks.amazonaws.com/nodegroup", "k8s.amazonaws.com/eniConfig", "lifecycle",
+                 "topology.ebs.csi.aws.com/zone", "topology.k8s.aws/zone-id"});
+  } else if (cloud_provider == "gce") {
+    keys.emplace_back("topology.gke.io/zone");
+  } else if (cloud_provider == "azure") {
+    keys.insert(keys.end(),
+                {"agentpool", "kubernetes.azure.com/agentpool", "topology.disk.csi.azure.com/zone",
+                 "aksEngineVersion", "creationSource", "poolName", "resourceNameSuffix",
+                 "kubernetes.azure.com/consolidated-additional-properties",
+                 "kubernetes.azure.com/node-image-version"});
+  }
+  return keys;
+}
+
+}  // namespace plimsoll

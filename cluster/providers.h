@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <plimsoll/cluster/dictionary.h>
+
+// What each cloud writes on its nodes.
+namespace plimsoll {
+
+// A label by which a platform marks the members of a node group.
+struct GroupLabel {
+  std::string_view key;
+  // The autoscaler's name for the group has the label's value between these two.
+  std::string_view name_before;
+  std::string_view name_after;
+  bool one_group_a_zone = false;
+};
+
+// Where a node has several, the first counts.
+std::span<const GroupLabel> GroupLabels();
+
+bool IsSpot(const Dictionary& dictionary, const Node& node);
+
+// Whether something other than the Cluster Autoscaler makes such nodes: Karpenter or Fargate, say.
+bool IsProvisionedElsewhere(const Dictionary& dictionary, const Node& node);
+
+// The value of its provider's GPU label; none if it has no such label.
+Symbol GpuTypeOf(const Dictionary& dictionary, LabelSetId labels);
+
+// The labels that the autoscaler leaves out when it compares groups on that --cloud-provider.
+std::vector<std::string_view> LabelsIgnoredInBalancing(std::string_view cloud_provider);
+
+}  // namespace plimsoll

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include <plimsoll/cluster/dictionary.h>
+
+// Amounts for people. They are rounded: results' JSON has the exact ones.
+namespace plimsoll {
+
+// "15.89", "29.9Gi", "1".
+std::string AmountText(const Dictionary& dictionary, Amount amount);
+
+// "15.89 CPU", "29.9Gi memory", "1 nvidia.com/gpu".
+std::string AmountWithName(const Dictionary& dictionary, Amount amount);
+
+std::string CoresText(double millicores);
+std::string BytesText(double bytes);
+
+}  // namespace plimsoll

@@ -1,0 +1,67 @@
+#include <algorithm>
+
+#include <Eigen/Core>
+
+#include <plimsoll/base/input_error.h>
+#include <plimsoll/cluster/resource_columns.h>
+
+// Eigen 3.4 has no vectors of 64-bit integers on x86, so the kernel is a plain loop, compiled once
+// for each instruction set and chosen when the program starts.
+#if defined(__x86_64__)
+#define PLIMSOLL_VECTOR_CLONES [[gnu::target_clones("avx512f", "avx2", "default")]]
+#else
+#define PLIMSOLL_VECTOR_CLONES
+#endif
+
+namespace plimsoll {
+namespace {
+
+PLIMSOLL_VECTOR_CLONES Word CompareWord(const std::int64_t* values, std::int64_t bound) {
+  Word bits = 0;
+  for (Word i = 0; i < kWordBits; ++i) bits |= static_cast<Word>(values[i] >= bound) << i;
+  return bits;
+}
+
+}  // namespace
+
+struct ResourceColumns::Matrices {
+  using Matrix = Eigen::Matrix<std::int64_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
+  Matrix allocatable;
+  Matrix free;
+  Matrix padded;  // CPU and memory only.
+};
+
+ResourceColumns::ResourceColumns() : matrices_(std::make_unique<Matrices>()) {}
+ResourceColumns::~ResourceColumns() = default;
+
+Word ResourceColumns::AtLeast(const std::int64_t* values, std::int64_t bound) {
+  return CompareWord(values, bound);
+}
+
+void ResourceColumns::ThrowOvercommitted() {
+  throw InputError("the requests on one node add up to more than 2^61");
+}
+
+void ResourceColumns::Grow(std::size_t nodes, std::size_t resources) {
+  // An odd number of words keeps a node's columns from competing for one set of the cache.
+  if (nodes > rows_) rows_ = (WordCount(2 * nodes) | 1U) * kWordBits;
+  columns_ = std::max(columns_, resources);
+  const auto grow = [&](Matrices::Matrix& matrix, std::size_t columns) {
+    matrix.conservativeResizeLike(Matrices::Matrix::Zero(static_cast<Eigen::Index>(rows_),
+                                                         static_cast<Eigen::Index>(columns)));
+    return matrix.data();
+  };
+  allocatable_ = grow(matrices_->allocatable, columns_);
+  free_ = grow(matrices_->free, columns_);
+  padded_ = grow(matrices_->padded, 2);
+}
+
+void ResourceColumns::Reset(NodeId node, const Amounts& allocatable) {
+  auto row = matrices_->allocatable.row(node.index());
+  row.setZero();
+  for (const Amount& amount : allocatable) row(amount.resource.index()) = amount.value;
+  matrices_->free.row(node.index()) = row;
+  matrices_->padded.row(node.index()).setZero();
+}
+
+}  // namespace plimsoll

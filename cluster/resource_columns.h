@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include <plimsoll/cluster/ids.h>
+#include <plimsoll/cluster/shape.h>
+
+namespace plimsoll {
+
+// Each node's resources as matrices of integers: a row a node, a column a resource. A column is
+// contiguous and a whole number of Words long, so "which of these 64 nodes have room?" is one
+// vectorised pass.
+class ResourceColumns {
+ public:
+  ResourceColumns();
+  ResourceColumns(const ResourceColumns&) = delete;
+  ResourceColumns& operator=(const ResourceColumns&) = delete;
+  ~ResourceColumns();
+
+  // Makes room for that many nodes and resources.
+  void Reserve(std::size_t nodes, std::size_t resources) {
+    if (nodes > rows_ || resources > columns_) [[unlikely]] {
+      Grow(nodes, resources);
+    }
+  }
+
+  // Makes the node empty, with that much to give.
+  void Reset(NodeId node, const Amounts& allocatable);
+
+  // `sign` is +1 for a pod that comes and -1 for one that goes. Throws InputError on overflow.
+  void Count(NodeId node, const Shape& shape, int sign) {
+    for (const Amount& request : shape.requests) {
+      std::int64_t& free = free_[At(node, request.resource)];
+      free -= sign * request.value;
+      if (free < kMostOvercommitted) [[unlikely]] {
+        ThrowOvercommitted();
+      }
+    }
+    padded_[At(node, kCpu)] += sign * shape.padded_on_node.cpu;
+    padded_[At(node, kMemory)] += sign * shape.padded_on_node.memory;
+  }
+
+  std::int64_t Allocatable(NodeId node, ResourceId resource) const {
+    return allocatable_[At(node, resource)];
+  }
+  // Negative on an overcommitted node.
+  std::int64_t Free(NodeId node, ResourceId resource) const { return free_[At(node, resource)]; }
+  std::int64_t Requested(NodeId node, ResourceId resource) const {
+    return Allocatable(node, resource) - Free(node, resource);
+  }
+  // As NodeResourcesFit's score counts it.
+  std::int64_t PaddedRequested(NodeId node, ResourceId resource) const {
+    return resource <= kMemory ? padded_[At(node, resource)] : Requested(node, resource);
+  }
+
+  // Those of `nodes`, which are word number `word` of a set and not empty, that have `need` free.
+  Word WithRoom(std::size_t word, Word nodes, Amount need) const {
+    const auto first = FirstOf<NodeId>(word, nodes);
+    if (nodes == BitOf(first)) return Free(first, need.resource) >= need.value ? nodes : 0;
+    return nodes & AtLeast(&free_[At(NodeId(word * kWordBits), need.resource)], need.value);
+  }
+
+ private:
+  struct Matrices;
+  static constexpr std::int64_t kMostOvercommitted = -(std::int64_t{1} << 61);
+
+  static Word AtLeast(const std::int64_t* values, std::int64_t bound);
+  [[noreturn]] static void ThrowOvercommitted();
+  void Grow(std::size_t nodes, std::size_t resources);
+
+  std::size_t At(NodeId node, ResourceId resource) const {
+    return (resource.index() * rows_) + node.index();
+  }
+
+  // Eigen stays out of this header, so the hot accessors go through the matrices' data.
+  std::unique_ptr<Matrices> matrices_;
+  std::int64_t* allocatable_ = nullptr;
+  std::int64_t* free_ = nullptr;
+  std::int64_t* padded_ = nullptr;
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+};
+
+}  // namespace plimsoll

@@ -1,0 +1,111 @@
+// How a Snapshot keeps its indexes in step with its cluster.
+
+#include <plimsoll/cluster/snapshot.h>
+
+namespace plimsoll {
+
+Snapshot::Snapshot(Cluster cluster) : cluster_(std::move(cluster)), census_(cluster_) {
+  columns_.Reserve(cluster_.nodes.size(), dictionary().resource_count());
+  for (const NodeId id : cluster_.nodes.ids()) IndexNode(id);
+  for (const PodId id : cluster_.pods.ids()) IndexPod(id);
+}
+
+NodeId Snapshot::FindNode(Symbol name) const {
+  return nodes_by_name_.Has(name) ? nodes_by_name_[name] : NodeId();
+}
+
+void Snapshot::Attach(BindObserver& observer) {
+  for (const NodeId node : nodes_) {
+    for (const PodId id : PodsOn(node)) observer.OnBind(id, pod(id));
+  }
+  observers_.push_back(&observer);
+}
+
+void Snapshot::IndexNode(NodeId id) {
+  const Node& node = cluster_.nodes[id];
+  pods_on_.Reach(id);
+  if (WordOf(id) >= node_versions_.size()) node_versions_.resize(WordOf(id) + 1);
+  ++node_versions_[WordOf(id)];
+  if (node.removed) return;
+
+  columns_.Reserve(cluster_.nodes.size(), dictionary().resource_count());
+  columns_.Reset(id, dictionary()[node.allocatable]);
+  nodes_.Insert(id);
+  if (node.unschedulable) cordoned_.Insert(id);
+  if (symbols::HasText(node.name)) nodes_by_name_.Reach(node.name) = id;
+  for (const Image& image : dictionary()[node.images]) ++nodes_with_image_.Reach(image.name);
+  census_.AddNode(id);
+}
+
+void Snapshot::UnindexNode(NodeId id) {
+  const Node& node = cluster_.nodes[id];
+  if (node.removed) return;
+  nodes_.Erase(id);
+  cordoned_.Erase(id);
+  if (symbols::HasText(node.name)) nodes_by_name_[node.name] = {};
+  for (const Image& image : dictionary()[node.images]) --nodes_with_image_[image.name];
+  census_.RemoveNode(id);
+}
+
+void Snapshot::SetNode(NodeId id, const Node& node) {
+  for (const PodId pod : PodsOn(id)) CountOnNode(pod, -1);
+  UnindexNode(id);
+  cluster_.nodes[id] = node;
+  IndexNode(id);
+  for (const PodId pod : PodsOn(id)) CountOnNode(pod, +1);
+}
+
+void Snapshot::CountOnNode(PodId id, int sign) {
+  const Pod& pod = cluster_.pods[id];
+  census_.CountBound(pod, sign);
+  columns_.Count(pod.node, shape(id), sign);
+}
+
+void Snapshot::Seat(PodId id) {
+  pods_on_[pod(id).node].push_back(id);
+  CountOnNode(id, +1);
+  for (BindObserver* observer : observers_) observer->OnBind(id, pod(id));
+}
+
+void Snapshot::Unseat(PodId id) {
+  for (BindObserver* observer : observers_) observer->OnUnbind(id, pod(id));
+  CountOnNode(id, -1);
+  PodList& neighbours = pods_on_[pod(id).node];
+  if (neighbours.back() == id) {
+    neighbours.pop_back();
+  } else {
+    neighbours.erase(std::ranges::find(neighbours, id));
+  }
+}
+
+void Snapshot::IndexPod(PodId id) {
+  const Pod::State state = pod(id).state;
+  if (state == Pod::State::kGone) return;
+  columns_.Reserve(cluster_.nodes.size(), dictionary().resource_count());
+  census_.Enrol(id);
+  if (state == Pod::State::kPending) pending_.Insert(id);
+  if (state == Pod::State::kBound) Seat(id);
+}
+
+void Snapshot::UnindexPod(PodId id) {
+  const Pod::State state = pod(id).state;
+  if (state == Pod::State::kGone) return;
+  if (state == Pod::State::kBound) Unseat(id);
+  if (state == Pod::State::kPending) pending_.Erase(id);
+  census_.Withdraw(id);
+}
+
+void Snapshot::SetPod(PodId id, const Pod& pod) {
+  UnindexPod(id);
+  cluster_.pods[id] = pod;
+  IndexPod(id);
+}
+
+std::optional<Object> Snapshot::SetObject(const ObjectKey& key, std::optional<Object> object) {
+  ++object_version_;
+  std::optional<Object> old = cluster_.objects.Exchange(key, std::move(object));
+  if (key.kind == Kind::kNamespace) census_.RecountForNamespaces();
+  return old;
+}
+
+}  // namespace plimsoll

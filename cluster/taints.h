@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include <plimsoll/base/interner.h>
+#include <plimsoll/cluster/symbols.h>
+
+namespace plimsoll {
+
+// Only a toleration may have kAny.
+enum class Effect : std::uint8_t { kAny, kNoSchedule, kPreferNoSchedule, kNoExecute };
+inline constexpr auto kEffectNames =
+    std::to_array<std::string_view>({"", "NoSchedule", "PreferNoSchedule", "NoExecute"});
+
+struct Taint {
+  Symbol key;
+  Symbol value = symbols::kEmpty;
+  Effect effect = Effect::kNoSchedule;
+  auto Fields() const { return std::tie(key, value, effect); }
+};
+
+struct Toleration {
+  Symbol key;    // None: any.
+  Symbol value;  // None: any.
+  Effect effect = Effect::kAny;
+
+  bool Covers(const Taint& taint) const {
+    return (!key || key == taint.key) && (!value || value == taint.value) &&
+           (effect == Effect::kAny || effect == taint.effect);
+  }
+  auto Fields() const { return std::tie(key, value, effect); }
+};
+
+using Taints = std::vector<Taint>;
+using Tolerations = std::vector<Toleration>;
+
+inline bool Tolerates(const Tolerations& tolerations, const Taint& taint) {
+  return std::ranges::any_of(tolerations, [&](const auto& each) { return each.Covers(taint); });
+}
+
+// The first taint that keeps such a pod off a node; null if there is none.
+inline const Taint* FirstRepelling(const Taints& taints, const Tolerations& tolerations) {
+  for (const Taint& taint : taints) {
+    if (taint.effect != Effect::kPreferNoSchedule && !Tolerates(tolerations, taint)) return &taint;
+  }
+  return nullptr;
+}
+
+inline bool HasTaint(const Taints& taints, Symbol key) {
+  return std::ranges::find(taints, key, &Taint::key) != taints.end();
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,99 @@
+#include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/cluster/workloads.h>
+#include <plimsoll/proto/workload.pb.h>
+
+namespace plimsoll {
+namespace {
+
+const Object* FindWorkload(const Cluster& cluster, Symbol namespace_name, const Controller& owner) {
+  if (!owner.kind || std::ranges::count(kWorkloadKinds, *owner.kind) == 0) return nullptr;
+  return cluster.objects.Find({*owner.kind, namespace_name, owner.name});
+}
+
+// A Deployment calls its ReplicaSet NAME-HASH, and labels the pods with that hash.
+std::optional<std::string_view> ImpliedDeployment(const Dictionary& dictionary,
+                                                  const Cohort& cohort) {
+  const std::string_view hash =
+      dictionary[dictionary[cohort.labels].Get(dictionary.Find("pod-template-hash"))];
+  const std::string_view name = dictionary[cohort.controller.name];
+  if (cohort.controller.kind != Kind::kReplicaSet || !name.ends_with("-" + std::string(hash))) {
+    return std::nullopt;
+  }
+  return name.substr(0, name.size() - hash.size() - 1);
+}
+
+}  // namespace
+
+const kube::PodTemplate& PodTemplateOf(const Object& workload) {
+  if (workload.key.kind == Kind::kReplicationController) {
+    return workload.As<kube::ReplicationController>().spec().template_();
+  }
+  const kube::Workload::Spec& spec = workload.As<kube::Workload>().spec();
+  return workload.key.kind == Kind::kCronJob ? spec.job_template().spec().template_()
+                                             : spec.template_();
+}
+
+kube::Pod PodFromTemplate(const Object& workload) {
+  const kube::PodTemplate& source = PodTemplateOf(workload);
+  kube::Pod pod;
+  *pod.mutable_spec() = source.spec();
+  kube::ObjectMeta& metadata = *pod.mutable_metadata();
+  metadata.set_namespace_(workload.metadata->namespace_());
+  *metadata.mutable_labels() = source.metadata().labels();
+  *metadata.mutable_annotations() = source.metadata().annotations();
+
+  const KindInfo& kind = InfoOf(workload.key.kind);
+  kube::OwnerReference& owner = *metadata.add_owner_references();
+  owner.set_api_version(std::string(kind.api_version));
+  owner.set_kind(std::string(kind.name));
+  owner.set_name(workload.metadata->name());
+  owner.set_uid(workload.metadata->uid());
+  owner.set_controller(true);
+  return pod;
+}
+
+CohortId TemplateCohort(const Cluster& cluster, Dictionary& dictionary, const Object& workload) {
+  const kube::Pod pod = PodFromTemplate(workload);
+  const bool is_cron = workload.key.kind == Kind::kCronJob;
+  return cluster.WithinObject(workload, [&] {
+    return WithinField(is_cron ? "spec.jobTemplate.spec.template" : "spec.template",
+                       [&] { return InternCohort(dictionary, pod.metadata(), pod.spec()); });
+  });
+}
+
+const Object* OwnerOf(const Cluster& cluster, const Object& workload) {
+  return FindWorkload(cluster, workload.key.namespace_name, workload.Get<Workload>().owner);
+}
+
+const Object* ControllerOf(const Cluster& cluster, const Cohort& cohort) {
+  return FindWorkload(cluster, cohort.namespace_name, cohort.controller);
+}
+
+const Object* WorkloadOf(const Cluster& cluster, const Cohort& cohort) {
+  if (const Object* controller = ControllerOf(cluster, cohort)) {
+    const Object* above = OwnerOf(cluster, *controller);
+    return above != nullptr ? above : controller;
+  }
+  if (cohort.controller.kind != Kind::kReplicaSet) return nullptr;
+
+  const Dictionary& dictionary = cluster.dictionary;
+  if (const auto name = ImpliedDeployment(dictionary, cohort)) {
+    return cluster.objects.Find({Kind::kDeployment, cohort.namespace_name, dictionary.Find(*name)});
+  }
+  for (const Object* each : cluster.objects.InNamespace(Kind::kDeployment, cohort.namespace_name)) {
+    if (dictionary[each->Get<Workload>().selector].Matches(dictionary[cohort.labels])) return each;
+  }
+  return nullptr;
+}
+
+std::string WorkloadNameOf(const Cluster& cluster, const Cohort& cohort) {
+  if (const Object* workload = WorkloadOf(cluster, cohort)) return cluster.NameOf(workload->key);
+  if (!cohort.controller) return "";
+  const Dictionary& dictionary = cluster.dictionary;
+  const auto deployment = ImpliedDeployment(dictionary, cohort);
+  return ObjectName(deployment ? "Deployment" : dictionary[cohort.controller.kind_name],
+                    dictionary[cohort.namespace_name],
+                    deployment.value_or(dictionary[cohort.controller.name]));
+}
+
+}  // namespace plimsoll
