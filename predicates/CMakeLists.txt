@@ -1,0 +1,1 @@
+plimsoll_folder(predicates PUBLIC plimsoll_cluster)

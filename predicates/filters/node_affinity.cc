@@ -1,0 +1,80 @@
+#include <optional>
+
+#include <plimsoll/cluster/matching.h>
+#include <plimsoll/predicates/filters/filters.h>
+#include <plimsoll/predicates/node_memo.h>
+
+namespace plimsoll::filters {
+namespace {
+
+// The only names that can match, if every term lists some.
+std::optional<std::vector<Symbol>> NamedNodes(const NodeSelection& selection) {
+  if (selection.terms.empty()) return std::nullopt;
+  std::vector<Symbol> names;
+  for (const Selector& term : selection.terms) {
+    std::optional<std::vector<Symbol>> in_term;
+    for (const Requirement& each : term.requirements) {
+      if (each.key != symbols::kNodeName || each.op != Requirement::Operator::kIn) continue;
+      if (!in_term) in_term = each.values;
+      std::erase_if(*in_term, [&](Symbol name) { return !each.Admits(name); });
+    }
+    if (!in_term) return std::nullopt;
+    names.insert(names.end(), in_term->begin(), in_term->end());
+  }
+  return names;
+}
+
+// The node must match the pod's `nodeSelector` and one term of its required node affinity.
+class NodeAffinityFilter final : public BuiltIn {
+ public:
+  using BuiltIn::BuiltIn;
+
+  void Prepare(PodId pod, Checklist& list) override {
+    const NodeSelectionId selection = snapshot_.shape(pod).selection;
+    if (const Symbol pinned = snapshot_.pod(pod).pinned_node) {
+      NarrowTo({pinned}, list);
+    } else if (auto names = NamedNodes(dictionary_[selection])) {
+      NarrowTo(std::move(*names), list);
+    }
+    if (options_.added_affinity) {
+      Require(options_.added_affinity, "node(s) didn't match scheduler-enforced node affinity",
+              list);
+    }
+    Require(selection, "node(s) didn't match Pod's node affinity/selector", list);
+  }
+
+ private:
+  // The scheduler never shows the other nodes to any filter, so this check goes first.
+  void NarrowTo(std::vector<Symbol> names, Checklist& list) const {
+    if (names.empty()) list.rejection = "pod affinity terms conflict";
+    auto named = [this, names = std::move(names)](std::size_t word, Word nodes) {
+      Word allowed = 0;
+      for (const Symbol name : names) {
+        const NodeId node = snapshot_.FindNode(name);
+        if (node && WordOf(node) == word) allowed |= BitOf(node);
+      }
+      return nodes & allowed;
+    };
+    list.checks.insert(list.checks.begin(), {"node(s) didn't satisfy plugin(s) [NodeAffinity]",
+                                             Check::Trend::kFixed, std::move(named)});
+  }
+
+  void Require(NodeSelectionId id, const char* reason, Checklist& list) {
+    const NodeSelection& selection = dictionary_[id];
+    if (selection.MatchesEverything()) return;
+    const auto matches = [this, &selection](const Node& node) {
+      return Matches(dictionary_, selection, node);
+    };
+    list.checks.push_back({reason, Check::Trend::kFixed, memos_.Remembering(id, matches)});
+  }
+
+  NodeMemos<NodeSelectionId> memos_{snapshot_};
+};
+
+}  // namespace
+
+std::unique_ptr<Filter> NodeAffinity(Snapshot& snapshot, const FilterOptions& options) {
+  return std::make_unique<NodeAffinityFilter>(snapshot, options);
+}
+
+}  // namespace plimsoll::filters

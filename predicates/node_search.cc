@@ -1,0 +1,52 @@
+#include <plimsoll/predicates/node_search.h>
+
+namespace plimsoll {
+
+void NodeSearch::Begin(const PodFit& fit) {
+  fit_serial_ = fit.serial();
+  first_word_ = 0;
+  while (first_word_ < among_.word_count() && among_.word(first_word_) == 0) ++first_word_;
+  words_.resize(among_.word_count() - first_word_);
+  for (std::size_t i = 0; i < words_.size(); ++i) words_[i] = {among_.word(first_word_ + i)};
+}
+
+NodeId NodeSearch::FirstIn(const PodFit& fit, std::size_t word, Word mask) {
+  Candidates& candidates = words_[word - first_word_];
+  if ((candidates.open & mask) == 0) return {};
+  if (!candidates.sifted) {
+    candidates = {fit.KeepFixed(word, fit.KeepNarrowing(word, candidates.open)), true};
+  }
+  for (Word left = candidates.open & mask; left != 0; left &= left - 1) {
+    const Word bit = left & -left;
+    if (fit.KeepShifting(word, bit) == 0) {
+      left = fit.KeepShifting(word, left) | bit;  // Its neighbours probably fail alike.
+    } else if (fit.KeepNarrowing(word, bit) == 0) {
+      candidates.open &= ~bit;
+    } else {
+      return FirstOf<NodeId>(word, bit);
+    }
+  }
+  return {};
+}
+
+NodeId NodeSearch::Next(const PodFit& fit) {
+  if (fit.serial() != fit_serial_) Begin(fit);
+  if (words_.empty()) return {};
+  const std::size_t end_word = first_word_ + words_.size();
+  if (start_ < first_word_ * kWordBits || start_ >= end_word * kWordBits) {
+    start_ = first_word_ * kWordBits;
+  }
+
+  // The word of the start is visited twice: from the start on first, and below it last.
+  const Word from_start = ~Word{0} << (start_ % kWordBits);
+  std::size_t word = start_ / kWordBits;
+  NodeId found = FirstIn(fit, word, from_start);
+  for (std::size_t left = words_.size(); !found && left > 0; --left) {
+    if (++word == end_word) word = first_word_;
+    found = FirstIn(fit, word, left == 1 ? ~from_start : ~Word{0});
+  }
+  if (found) start_ = found.index() + std::size_t{1};
+  return found;
+}
+
+}  // namespace plimsoll

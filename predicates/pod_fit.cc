@@ -1,0 +1,35 @@
+#include <plimsoll/predicates/pod_fit.h>
+
+namespace plimsoll {
+
+PodFit::PodFit(Checklist list, std::uint64_t serial) : list_(std::move(list)), serial_(serial) {
+  for (const Check& check : list_.checks) {
+    switch (check.trend) {
+      case Check::Trend::kFixed:
+        fixed_.push_back(&check);
+        break;
+      case Check::Trend::kNarrowing:
+        narrowing_.push_back(&check);
+        break;
+      case Check::Trend::kShifting:
+        shifting_.push_back(&check);
+        break;
+    }
+  }
+}
+
+std::vector<Failure> PodFit::Diagnose(std::size_t word, Word nodes) const {
+  std::vector<Failure> failures;
+  if (!rejection().empty()) return failures;
+  Word passing = nodes;
+  for (const Check& check : list_.checks) {
+    if (!check.joins_previous) nodes = passing;
+    if (nodes == 0) break;
+    const Word kept = check.keep(word, nodes);
+    if (kept != nodes) failures.push_back({&check, nodes & ~kept});
+    passing &= kept;
+  }
+  return failures;
+}
+
+}  // namespace plimsoll

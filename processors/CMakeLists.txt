@@ -1,0 +1,1 @@
+plimsoll_folder(processors PUBLIC plimsoll_predicates)

@@ -1,0 +1,14 @@
+#include <plimsoll/processors/podlist/filter_out_expendable.h>
+
+namespace plimsoll {
+
+void FilterOutExpendable::Process(Snapshot& snapshot, PodList& pending) {
+  std::erase_if(pending, [&](PodId pod) {
+    if (IsExpendable(snapshot.shape(pod), cutoff_)) return true;
+    const NodeId nominated = snapshot.FindNode(snapshot.status(pod).nominated_node);
+    if (nominated) snapshot.Bind(pod, nominated);
+    return static_cast<bool>(nominated);
+  });
+}
+
+}  // namespace plimsoll
