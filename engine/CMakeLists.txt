@@ -1,0 +1,1 @@
+plimsoll_folder(engine PUBLIC plimsoll_processors PRIVATE PkgConfig::re2)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <plimsoll/engine/scaleup/estimator.h>
+#include <plimsoll/engine/scaleup/expander.h>
+#include <plimsoll/engine/scheduler/scorer.h>
+#include <plimsoll/predicates/filter.h>
+
+namespace plimsoll {
+
+// The extension points of one simulation. By default, the real components' own plugins.
+struct Plugins {
+  FilterRegistry filters = DefaultFilters();
+  ScorerRegistry scorers = DefaultScorers();
+  EstimatorFactory estimator = MakeBinpackingEstimator;
+  ExpanderRegistry expanders = DefaultExpanders();
+};
+
+}  // namespace plimsoll

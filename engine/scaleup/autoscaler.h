@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <plimsoll/engine/scaleup/orchestrator.h>
+#include <plimsoll/engine/scaleup/template_provider.h>
+#include <plimsoll/engine/scaleup/working_copy.h>
+#include <plimsoll/processors/podlist/combined_pod_list_processor.h>
+
+namespace plimsoll {
+
+// The Cluster Autoscaler's scale-up, with all that it remembers from loop to loop.
+class Autoscaler {
+ public:
+  // The snapshot, the cloud and the options outlive it. Throws InputError.
+  Autoscaler(Snapshot& snapshot, Cloud& cloud, const Options& options,
+             GroupPriorities priorities = {}, const Plugins& plugins = {});
+
+  // One loop. Its only lasting effect on the snapshot is what it asks of the cloud, which it also
+  // returns. `report` may be null.
+  std::vector<Increase> RunOnce(Time now, LoopReport* report = nullptr);
+
+  // Where a group's members differ, any of them may be its template. There are this many ways to
+  // choose that between them try each; the loops use the first, unless told otherwise.
+  std::size_t CountTemplateVariants(Time now);
+  void UseTemplateVariant(std::size_t variant) { variant_ = variant; }
+
+  // For each of `pods`, alone: its best prospect in each group, over all variants.
+  std::vector<std::vector<Prospect>> Assess(Time now, std::span<const PodId> pods);
+
+ private:
+  std::vector<Increase> Decide(Time now, const ClusterState& state, const Templates& templates,
+                               LoopReport* report);
+  PodList PodsThatNeedNodes(Time now, LoopReport* report);
+  bool AreTooNew(const PodList& pods, Time now) const;
+  void NameOriginals(LoopReport& report) const;
+
+  Snapshot& snapshot_;
+  Cloud& cloud_;
+  const AutoscalerOptions& options_;
+  GroupPriorities priorities_;
+  Random random_;
+  PredicateChecker checker_;
+  NodeInspector inspector_;
+  TemplateProvider template_provider_;
+  WorkingCopy working_copy_;
+  CombinedPodListProcessor pod_list_processor_;
+  Orchestrator orchestrator_;
+  std::size_t variant_ = 0;
+};
+
+}  // namespace plimsoll

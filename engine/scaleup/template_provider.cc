@@ -1,0 +1,148 @@
+#include <limits>
+#include <set>
+#include <tuple>
+
+#include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/cluster/matching.h>
+#include <plimsoll/cluster/workloads.h>
+#include <plimsoll/engine/scaleup/template_provider.h>
+#include <plimsoll/processors/podlist/currently_drained_nodes.h>
+#include <plimsoll/processors/podlist/filter_out_expendable.h>
+#include <plimsoll/proto/workload.pb.h>
+
+namespace plimsoll {
+namespace {
+
+constexpr std::size_t kAllKinds = std::numeric_limits<std::size_t>::max();
+
+}  // namespace
+
+std::vector<NodeId> TemplateProvider::Exemplars(const GroupState& group, Time now,
+                                                std::size_t most) {
+  const Dictionary& dictionary = snapshot_.dictionary();
+  std::vector<NodeId> exemplars;
+  std::set<std::tuple<Symbol, Symbol, TaintsId>> kinds;
+  for (const NodeId member : group.usable) {
+    const Node& node = snapshot_.node(member);
+    // Its DaemonSets' pods may not all be there yet.
+    if (inspector_.SteadySince(node) + std::chrono::minutes(1) >= now) continue;
+    if (options_.rules.avoids_draining_templates && IsBeingDrained(dictionary, node)) continue;
+    const auto kind = std::tuple(ZoneOf(dictionary, node), InstanceTypeOf(dictionary, node),
+                                 inspector_.LastingTaints(node.taints));
+    if (kinds.insert(kind).second) exemplars.push_back(member);
+    if (exemplars.size() == most) break;
+  }
+  return exemplars;
+}
+
+std::size_t TemplateProvider::CountVariants(const ClusterState& state, Time now) {
+  std::size_t variants = 1;
+  for (const GroupState& group : state.groups) {
+    variants = std::max(variants, Exemplars(group, now, kAllKinds).size());
+  }
+  return variants;
+}
+
+Templates TemplateProvider::Make(const ClusterState& state, Time now, std::size_t variant) {
+  Templates templates;
+  for (const NodeGroupId id : snapshot_.groups()) {
+    const GroupState& group = state.groups[id];
+    std::optional<NodeTemplate>& remembered = remembered_.Reach(id);
+    if (const std::vector<NodeId> kinds = Exemplars(group, now, variant + 1); !kinds.empty()) {
+      remembered = FromMember(kinds[variant % kinds.size()]);
+    }
+    templates.Add(remembered);
+    if (remembered) continue;
+    if (snapshot_.group(id).belief) {
+      templates.back() = FromBelief(id);
+    } else if (!group.usable.empty()) {
+      templates.back() = FromMember(group.usable.front());
+    }
+  }
+  return templates;
+}
+
+Node TemplateProvider::Sanitised(Node node) {
+  node.name = node.hostname = {};
+  node.taints = inspector_.LastingTaints(node.taints);
+  node.images = ImagesId(0);
+  node.drivers = DriversId(0);  // A node that does not exist has no CSINode, and so no limits.
+  if (options_.rules.labels_templates) {
+    Dictionary& dictionary = snapshot_.dictionary();
+    LabelSet labels = dictionary[node.labels];
+    labels.Set(symbols::kTemplateNode, symbols::Of("true"));
+    node.labels = dictionary.Intern(std::move(labels));
+  }
+  return node;
+}
+
+NodeTemplate TemplateProvider::FromMember(NodeId member) {
+  NodeTemplate made{.node = Sanitised(snapshot_.node(member)),
+                    .member = snapshot_.node(member).name};
+  const bool follows_snapshot = options_.rules.templates_follow_snapshot;
+  for (const PodId pod : snapshot_.PodsOn(member)) {
+    const Cohort& cohort = snapshot_.cohort(pod);
+    const bool is_hidden =
+        follows_snapshot && IsExpendable(*cohort.shape, options_.expendable_pods_priority_cutoff);
+    if ((cohort.is_daemon || cohort.is_mirror) && !snapshot_.pod(pod).IsTerminating() &&
+        !is_hidden) {
+      made.pods.push_back(snapshot_.pod(pod));
+    }
+  }
+  if (options_.force_daemon_sets || follows_snapshot) {
+    AddMissingDaemons(made, /*only_critical=*/!options_.force_daemon_sets);
+  }
+  return made;
+}
+
+NodeTemplate TemplateProvider::FromBelief(NodeGroupId group) {
+  Dictionary& dictionary = snapshot_.dictionary();
+  NodeTemplate made{.node = Sanitised(snapshot_.group(group).belief.value_or(Node()))};
+  made.node.group = group;
+  AddMissingDaemons(made, /*only_critical=*/false);
+
+  LabelSet labels = dictionary[made.node.labels];
+  for (const auto& [key, old_key] : {std::pair(symbols::kInstanceType, symbols::kBetaInstanceType),
+                                     std::pair(symbols::kZone, symbols::kBetaZone),
+                                     std::pair(symbols::kRegion, symbols::kBetaRegion)}) {
+    if (const Symbol value = labels.Get(key)) labels.Set(old_key, value);
+  }
+  made.node.labels = dictionary.Intern(std::move(labels));
+  return made;
+}
+
+void TemplateProvider::AddMissingDaemons(NodeTemplate& node_template, bool only_critical) {
+  Dictionary& dictionary = snapshot_.dictionary();
+  if (std::exchange(daemons_version_, snapshot_.object_version()) != snapshot_.object_version()) {
+    daemons_.clear();
+    for (const Object* daemon_set : snapshot_.objects().OfKind(Kind::kDaemonSet)) {
+      if (!PodTemplateOf(*daemon_set).spec().node_name().empty()) continue;
+      const CohortId id = TemplateCohort(snapshot_.cluster(), dictionary, *daemon_set);
+      daemons_.push_back(
+          {id, dictionary[id].priority_class == symbols::Of("system-node-critical") &&
+                   dictionary[id].shape->may_preempt});
+    }
+  }
+
+  Node named = node_template.node;
+  named.name = named.hostname = symbols::Nameless(NodeId(0));
+  for (const Daemon& daemon : daemons_) {
+    const Cohort& wanted = dictionary[daemon.cohort];
+    const auto is_its_pod = [&](const Pod& pod) {
+      const Cohort& cohort = dictionary[pod.cohort];
+      return cohort.controller.kind == Kind::kDaemonSet &&
+             cohort.controller.name == wanted.controller.name &&
+             cohort.namespace_name == wanted.namespace_name;
+    };
+    if ((only_critical && !daemon.is_critical) || !WantsDaemon(dictionary, *wanted.shape, named) ||
+        std::ranges::any_of(node_template.pods, is_its_pod)) {
+      continue;
+    }
+    node_template.pods.push_back({.stem = dictionary[wanted.controller.name],
+                                  .cohort = daemon.cohort,
+                                  .status = RunningStatus(dictionary),
+                                  .state = Pod::State::kBound});
+  }
+}
+
+}  // namespace plimsoll

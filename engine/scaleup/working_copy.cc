@@ -1,0 +1,87 @@
+#include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/engine/scaleup/working_copy.h>
+#include <plimsoll/processors/podlist/filter_out_expendable.h>
+
+namespace plimsoll {
+
+bool WorkingCopy::NamesScheduler(const std::vector<std::string>& names, const Shape& shape) const {
+  return std::ranges::count(names, snapshot_.dictionary()[shape.scheduler_name]) > 0;
+}
+
+// A copy, since changing a pod reorders the census's list; and sorted, for the same reason.
+PodList WorkingCopy::MembersOf(CohortId cohort) const {
+  const std::span<const PodId> members = snapshot_.census().MembersOf(cohort);
+  PodList sorted(members.begin(), members.end());
+  std::ranges::sort(sorted);
+  return sorted;
+}
+
+CohortId WorkingCopy::AsItsSchedulerReads(CohortId id) {
+  if (as_read_.Reach(id)) return as_read_[id];
+  Dictionary& dictionary = snapshot_.dictionary();
+  const AutoscalerRules& rules = options_.rules;
+  const Cohort& cohort = dictionary[id];
+  CohortId read = rules.counts_resizes ? id : WithoutResize(dictionary, id);
+  if (cohort.has_pod_level_requests && !rules.counts_pod_level_resources) {
+    read = WithSpec(dictionary, read, [](kube::PodSpec& spec) { spec.clear_resources(); });
+  }
+  if (cohort.has_sidecar_ports && !rules.counts_sidecar_ports) {
+    read = WithSpec(dictionary, read, [](kube::PodSpec& spec) {
+      for (kube::Container& container : *spec.mutable_init_containers()) container.clear_ports();
+    });
+  }
+  return as_read_[id] = dictionary[read].shape_id == cohort.shape_id ? id : read;
+}
+
+void WorkingCopy::AdaptPods() {
+  const std::vector<std::string>& allowed = options_.allowed_scheduler_names;
+  for (const CohortId cohort : snapshot_.dictionary().cohorts()) {
+    if (!allowed.empty() && !NamesScheduler(allowed, *snapshot_.dictionary()[cohort].shape)) {
+      for (const PodId pod : MembersOf(cohort)) snapshot_.RemovePod(pod);
+    } else if (const CohortId read = AsItsSchedulerReads(cohort); read != cohort) {
+      for (const PodId id : MembersOf(cohort)) {
+        Pod pod = snapshot_.pod(id);
+        pod.cohort = read;
+        snapshot_.UpdatePod(id, pod);
+      }
+    }
+  }
+}
+
+void WorkingCopy::AdaptNodes(const ClusterState& state, const Templates& templates) {
+  const Dictionary& dictionary = snapshot_.dictionary();
+  for (const CohortId cohort : dictionary.cohorts()) {
+    if (!IsExpendable(*dictionary[cohort].shape, options_.expendable_pods_priority_cutoff))
+      continue;
+    for (const PodId pod : MembersOf(cohort)) {
+      if (snapshot_.pod(pod).node) snapshot_.RemovePod(pod);
+    }
+  }
+  for (const NodeGroupId id : snapshot_.groups()) {
+    const GroupState& group = state.groups[id];
+    for (const NodeId node : group.starting) snapshot_.RemoveNode(node);
+    const std::optional<NodeTemplate>& node_template = templates[id];
+    for (int i = 0; node_template && i < group.upcoming; ++i) node_template->AddCopyTo(snapshot_);
+  }
+}
+
+PodList WorkingCopy::UnschedulablePods() {
+  PodList pods;
+  for (const PodId pod : snapshot_.pending_pods()) {
+    if (snapshot_.pod(pod).IsTerminating()) continue;
+    const PodStatus status = snapshot_.status(pod);
+    if (status.nominated_node && options_.rules.binds_nominated_pods_first) {
+      const NodeId node = snapshot_.FindNode(status.nominated_node);
+      if (node && !IsExpendable(snapshot_.shape(pod), options_.expendable_pods_priority_cutoff)) {
+        snapshot_.Bind(pod, node);
+      }
+    } else if (status.verdict == PodStatus::Verdict::kUnschedulable ||
+               (status.verdict == PodStatus::Verdict::kNone &&
+                NamesScheduler(options_.bypassed_scheduler_names, snapshot_.shape(pod)))) {
+      pods.push_back(pod);
+    }
+  }
+  return pods;
+}
+
+}  // namespace plimsoll

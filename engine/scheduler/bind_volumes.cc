@@ -1,0 +1,82 @@
+#include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/edit_objects.h>
+#include <plimsoll/cluster/matching.h>
+#include <plimsoll/engine/scheduler/bind_volumes.h>
+#include <plimsoll/predicates/volume_binder.h>
+#include <plimsoll/proto/storage.pb.h>
+
+namespace plimsoll {
+namespace {
+
+// The labels that a new volume's nodes must share with its first: those that the driver reports,
+// or the zone if the input has no CSINode for it.
+std::vector<Symbol> VolumeTopologyKeys(const Dictionary& dictionary, const Node& node,
+                                       Symbol driver) {
+  const std::vector<Driver>& drivers = dictionary[node.drivers];
+  const auto found = std::ranges::find(drivers, driver, &Driver::name);
+  return found != drivers.end() ? found->topology_keys : std::vector{symbols::kZone};
+}
+
+kube::PersistentVolume ProvisionVolume(const Snapshot& snapshot, const Object& claim,
+                                       const Node& node) {
+  const Dictionary& dictionary = snapshot.dictionary();
+  const auto& request = claim.As<kube::PersistentVolumeClaim>().spec();
+  const Symbol driver = ClassOf(snapshot.objects(), claim.Get<Claim>())->driver;
+
+  kube::PersistentVolume volume;
+  const std::string name =
+      fmt::format("pvc-{}.{}", claim.metadata->namespace_(), claim.metadata->name());
+  volume.mutable_metadata()->set_name(name);
+  kube::PersistentVolume::Spec& spec = *volume.mutable_spec();
+  *spec.mutable_access_modes() = request.access_modes();
+  *spec.mutable_capacity() = request.resources().requests();
+  spec.set_storage_class_name(std::string(dictionary[claim.Get<Claim>().storage_class]));
+  spec.set_volume_mode(request.volume_mode());
+  spec.mutable_csi()->set_driver(std::string(dictionary[driver]));
+  spec.mutable_csi()->set_volume_handle(name);
+
+  kube::NodeSelectorTerm term;
+  for (const Symbol key : VolumeTopologyKeys(dictionary, node, driver)) {
+    const Symbol value = LabelOf(dictionary, node, key);
+    if (!value) continue;
+    kube::Requirement& requirement = *term.add_match_expressions();
+    requirement.set_key(std::string(dictionary[key]));
+    requirement.set_operator_("In");
+    requirement.add_values(std::string(dictionary[value]));
+  }
+  if (!term.match_expressions().empty()) {
+    *spec.mutable_node_affinity()->mutable_required()->add_node_selector_terms() = term;
+  }
+  return volume;
+}
+
+void BindClaim(Snapshot& snapshot, const Object& claim, kube::PersistentVolume volume) {
+  const std::string volume_name = volume.metadata().name();
+  volume.mutable_spec()->mutable_claim_ref()->set_namespace_(claim.metadata->namespace_());
+  volume.mutable_spec()->mutable_claim_ref()->set_name(claim.metadata->name());
+  volume.mutable_status()->set_phase("Bound");
+  Put(snapshot, Kind::kPersistentVolume, std::move(volume));
+  Edit<kube::PersistentVolumeClaim>(snapshot, claim, [&](kube::PersistentVolumeClaim& bound) {
+    SetValue(*bound.mutable_metadata()->mutable_annotations(), kBindCompletedAnnotation, "yes");
+    bound.mutable_spec()->set_volume_name(volume_name);
+    bound.mutable_status()->set_phase("Bound");
+  });
+}
+
+}  // namespace
+
+void BindVolumes(Snapshot& snapshot, PodId pod, NodeId node) {
+  if (snapshot.cohort(pod).claims.empty()) return;
+  const VolumeBinder binder(snapshot.cluster(), ClaimsOf(snapshot.cluster(), snapshot.pod(pod)));
+  const VolumeBinder::Plan plan = binder.PlanFor(snapshot.node(node));
+  if (plan.outcome != VolumeBinder::Outcome::kServed) return;  // A profile without the filter.
+  for (const VolumeBinder::Choice& choice : plan.choices) {
+    const Object& claim = *snapshot.objects().Find(choice.claim);
+    if (claim.Get<Claim>().bound) continue;  // The pod mounts it twice.
+    BindClaim(snapshot, claim,
+              choice.volume != nullptr ? choice.volume->As<kube::PersistentVolume>()
+                                       : ProvisionVolume(snapshot, claim, snapshot.node(node)));
+  }
+}
+
+}  // namespace plimsoll

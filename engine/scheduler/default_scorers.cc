@@ -1,0 +1,17 @@
+#include <plimsoll/engine/scheduler/scorers/scorers.h>
+
+namespace plimsoll {
+
+ScorerRegistry DefaultScorers() {
+  return {
+      {"TaintToleration", {3, scorers::TaintToleration}},
+      {"NodeAffinity", {2, scorers::NodeAffinity}},
+      {"NodeResourcesFit", {1, scorers::NodeResourcesFit}},
+      {"PodTopologySpread", {2, scorers::PodTopologySpread}},
+      {"InterPodAffinity", {2, scorers::InterPodAffinity}},
+      {"NodeResourcesBalancedAllocation", {1, scorers::BalancedAllocation}},
+      {"ImageLocality", {1, scorers::ImageLocality}},
+  };
+}
+
+}  // namespace plimsoll

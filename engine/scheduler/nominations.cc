@@ -1,0 +1,59 @@
+#include <plimsoll/engine/scheduler/nominations.h>
+
+namespace plimsoll {
+
+Nominations::Nominations(Snapshot& snapshot) : snapshot_(snapshot) {
+  for (const PodId pod : snapshot.pending_pods()) {
+    if (const NodeId node = snapshot.FindNode(snapshot.status(pod).nominated_node)) {
+      nodes_.Insert(node);
+      nominees_[node].push_back(pod);
+    }
+  }
+}
+
+void Nominations::Seat(PodId pod, NodeId node) const {
+  if (!nodes_.Contains(node)) return;
+  for (const PodId nominee : nominees_.at(node)) {
+    const bool still_waits =
+        snapshot_.pending_pods().Contains(nominee) && snapshot_.status(nominee).nominated_node;
+    if (nominee != pod && still_waits &&
+        snapshot_.shape(nominee).priority >= snapshot_.shape(pod).priority) {
+      snapshot_.Bind(nominee, node);
+    }
+  }
+}
+
+bool Nominations::FitsBesideNominees(const PodFit& fit, PodId pod, NodeId node) const {
+  const Snapshot::Trial trial(snapshot_);
+  Seat(pod, node);
+  return fit.Fits(node);
+}
+
+Word Nominations::Keep(const PodFit& fit, PodId pod, std::size_t word, Word nodes) const {
+  nodes = fit.Keep(word, nodes);
+  const Word contested = nodes & nodes_.word(word);
+  return (nodes & ~contested) | KeepIf<NodeId>(word, contested, [&](NodeId node) {
+           return FitsBesideNominees(fit, pod, node);
+         });
+}
+
+std::vector<Failure> Nominations::Diagnose(const PodFit& fit, PodId pod, std::size_t word,
+                                           Word nodes) const {
+  std::vector<Failure> failures;
+  const auto append = [&](Word some) {
+    for (const Failure& failure : fit.Diagnose(word, some)) {
+      failures.push_back(failure);
+      nodes &= ~failure.nodes;
+    }
+  };
+  for (Word left = nodes & nodes_.word(word); left != 0; left &= left - 1) {
+    const auto node = FirstOf<NodeId>(word, left);
+    const Snapshot::Trial trial(snapshot_);
+    Seat(pod, node);
+    append(BitOf(node));
+  }
+  append(nodes);
+  return failures;
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include <plimsoll/base/random.h>
+#include <plimsoll/engine/scheduler/nominations.h>
+
+namespace plimsoll {
+
+struct Preemption {
+  NodeId node;
+  PodList victims;  // The most important first.
+};
+
+// Where a pod that fits nowhere could run at the least cost to pods of lower priority, as
+// kube-scheduler would choose. Absent if there is no such node. It leaves the snapshot as it was.
+std::optional<Preemption> FindPreemption(Snapshot& snapshot, const PodFit& fit,
+                                         const Nominations& nominations, PodId pod, Random& random);
+
+}  // namespace plimsoll

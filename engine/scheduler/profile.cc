@@ -1,0 +1,109 @@
+#include <set>
+
+#include <plimsoll/base/text.h>
+#include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/engine/scheduler/plugin_args.h>
+#include <plimsoll/engine/scheduler/profile.h>
+
+namespace plimsoll {
+namespace {
+
+using SchedulerConfig = kube::KubeSchedulerConfiguration;
+using PluginWeights = std::map<std::string, int>;
+
+constexpr const char* kPreemptionPlugin = "DefaultPreemption";
+
+// The plugins that run at one extension point: `defaults`, as `multi_point` and then the point's
+// own set change them. An entry without a weight means 1, and not the plugin's default.
+PluginWeights PluginsAt(const PluginWeights& defaults,
+                        const SchedulerConfig::PluginSet& multi_point,
+                        const SchedulerConfig::PluginSet& own) {
+  PluginWeights weights = defaults;
+  for (const SchedulerConfig::PluginSet* set : {&multi_point, &own}) {
+    for (const SchedulerConfig::Weighted& plugin : set->disabled()) {
+      if (plugin.name() == "*") weights.clear();
+      weights.erase(plugin.name());
+    }
+    for (const SchedulerConfig::Weighted& plugin : set->enabled()) {
+      if (defaults.contains(plugin.name())) weights[plugin.name()] = std::max(plugin.weight(), 1);
+    }
+  }
+  return weights;
+}
+
+void WarnOfUnknownPlugins(const SchedulerConfig::Profile& source, const Plugins& plugins,
+                          Notes& notes) {
+  static const std::set<std::string> kAlwaysOn = {"PrioritySort", "SchedulingGates",
+                                                  "DefaultBinder", kPreemptionPlugin};
+  const SchedulerConfig::Plugins& sets = source.plugins();
+  for (const auto* set :
+       {&sets.multi_point(), &sets.filter(), &sets.score(), &sets.post_filter()}) {
+    for (const SchedulerConfig::Weighted& plugin : set->enabled()) {
+      const std::string& name = plugin.name();
+      if (plugins.filters.Find(name) == nullptr && plugins.scorers.Find(name) == nullptr &&
+          !kAlwaysOn.contains(name)) {
+        notes.Warn(fmt::format("The scheduler plugin {} is not modelled, and is left out.", name));
+      }
+    }
+  }
+}
+
+Profile CompileProfile(const SchedulerConfig::Profile& source, int default_percentage,
+                       const Plugins& plugins, Snapshot& snapshot) {
+  const SchedulerConfig::Plugins& sets = source.plugins();
+  Profile profile{.scheduler_name = snapshot.dictionary().Intern(source.scheduler_name())};
+  profile.percentage_of_nodes_to_score =
+      source.has_percentage_of_nodes_to_score()
+          ? InRange("percentageOfNodesToScore", source.percentage_of_nodes_to_score(), 0, 100)
+          : default_percentage;
+
+  PluginWeights scorers;
+  for (const auto& [name, plugin] : plugins.scorers) scorers[name] = plugin.default_weight;
+  profile.weights = PluginsAt(scorers, sets.multi_point(), sets.score());
+  for (const std::string& name : plugins.filters.Names()) {
+    if (PluginsAt({{name, 1}}, sets.multi_point(), sets.filter()).empty()) {
+      profile.filters.disabled.push_back(name);
+    }
+  }
+  profile.preempts =
+      !PluginsAt({{kPreemptionPlugin, 1}}, sets.multi_point(), sets.post_filter()).empty();
+
+  WarnOfUnknownPlugins(source, plugins, snapshot.notes());
+  ForEachIn("pluginConfig", source.plugin_config(), [&](const auto& config) {
+    WithinField("args", [&] { ApplyPluginArgs(config, snapshot.dictionary(), profile); });
+  });
+  return profile;
+}
+
+std::vector<Profile> ProfilesOf(const SchedulerConfig& config, const Plugins& plugins,
+                                Snapshot& snapshot) {
+  if (!config.extenders().empty()) {
+    snapshot.notes().Warn("The scheduler's extenders cannot be called, and are left out.");
+  }
+  const int percentage =
+      InRange("percentageOfNodesToScore", config.percentage_of_nodes_to_score(), 0, 100);
+  std::vector<Profile> profiles = {CompileProfile({}, percentage, plugins, snapshot)};
+  std::set<Symbol> names;
+  ForEachIn("profiles", config.profiles(), [&](const SchedulerConfig::Profile& source) {
+    Profile profile = CompileProfile(source, percentage, plugins, snapshot);
+    if (!names.insert(profile.scheduler_name).second) {
+      throw InputError("schedulerName", Quoted(source.scheduler_name()) + " is used twice");
+    }
+    const bool is_default = profile.scheduler_name == symbols::kDefaultScheduler;
+    (is_default ? profiles.front() : profiles.emplace_back()) = std::move(profile);
+  });
+  return profiles;
+}
+
+}  // namespace
+
+std::vector<Profile> CompileProfiles(Snapshot& snapshot, const Plugins& plugins) {
+  const std::vector<const Object*> configs =
+      snapshot.objects().OfKind(Kind::kSchedulerConfiguration);
+  if (configs.empty()) return ProfilesOf({}, plugins, snapshot);
+  return snapshot.cluster().WithinObject(*configs.back(), [&] {
+    return ProfilesOf(configs.back()->As<SchedulerConfig>(), plugins, snapshot);
+  });
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,155 @@
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/engine/scheduler/bind_volumes.h>
+#include <plimsoll/engine/scheduler/scheduler.h>
+
+namespace plimsoll {
+
+Scheduler::Scheduler(Snapshot& snapshot, std::uint64_t seed, const Plugins& plugins)
+    : snapshot_(snapshot),
+      random_(seed),
+      running_(RunningStatus(snapshot.dictionary())),
+      unschedulable_(UnschedulableStatus(snapshot.dictionary())) {
+  for (Profile& profile : CompileProfiles(snapshot, plugins)) {
+    frameworks_.emplace_back(snapshot, std::move(profile), plugins);
+  }
+}
+
+Framework& Scheduler::FrameworkOf(PodId pod) {
+  const Symbol name = snapshot_.shape(pod).scheduler_name;
+  for (Framework& framework : frameworks_) {
+    if (framework.profile().scheduler_name == name) return framework;
+  }
+  snapshot_.notes().Warn(fmt::format(
+      "The input has no profile for the scheduler {}, so its pods are placed as the default "
+      "scheduler would place them.",
+      snapshot_.dictionary()[name]));
+  return frameworks_.front();
+}
+
+// Fills `sample_` with fitting nodes, from where the last search stopped, until there are enough.
+void Scheduler::Sample(PodId pod, Framework& framework, const Nominations& nominations) {
+  const PodFit& fit = framework.checker().FitOf(pod);
+  const NodeSet& nodes = snapshot_.nodes();
+  const std::size_t enough = framework.SampleSize(nodes.Count());
+  const std::size_t words = nodes.word_count();
+  const std::size_t first_word = next_node_ / kWordBits;
+  const Word from_start = ~Word{0} << (next_node_ % kWordBits);
+
+  sample_.clear();
+  for (std::size_t step = 0; words > 0 && step <= words; ++step) {
+    const std::size_t word = (first_word + step) % words;
+    Word fitting = nodes.word(word);
+    if (step == 0) fitting &= from_start;
+    if (step == words) fitting &= ~from_start;
+    for (fitting = nominations.Keep(fit, pod, word, fitting); fitting != 0;
+         fitting &= fitting - 1) {
+      sample_.push_back(FirstOf<NodeId>(word, fitting));
+      if (sample_.size() < enough) continue;
+      next_node_ = sample_.back().index() + std::size_t{1};
+      return;
+    }
+  }
+}
+
+NodeId Scheduler::Choose(PodId pod, const Nominations& nominations) {
+  Framework& framework = FrameworkOf(pod);
+  const NodeId nominated = snapshot_.FindNode(snapshot_.status(pod).nominated_node);
+  if (nominated && nominations.Keep(framework.checker().FitOf(pod), pod, WordOf(nominated),
+                                    BitOf(nominated)) != 0) {
+    return nominated;
+  }
+
+  Sample(pod, framework, nominations);
+  if (sample_.size() <= 1) return sample_.empty() ? NodeId() : sample_.front();
+  const std::span<const Score> scores = framework.ScoreNodes(pod, sample_);
+  const Score highest = std::ranges::max(scores);
+  std::size_t tied = 0;
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    if (scores[i] == highest) sample_[tied++] = sample_[i];
+  }
+  return sample_[random_.Below(tied)];
+}
+
+bool Scheduler::HasLowerPriorityPods(Priority priority) {
+  const Dictionary& dictionary = snapshot_.dictionary();
+  for (; cohorts_seen_ < dictionary.cohort_count(); ++cohorts_seen_) {
+    const Priority theirs = dictionary[CohortId(cohorts_seen_)].shape->priority;
+    lowest_priority_ = std::min(lowest_priority_.value_or(theirs), theirs);
+  }
+  return lowest_priority_ < priority;
+}
+
+std::optional<Preemption> Scheduler::ChooseVictims(PodId pod, const Nominations& nominations) {
+  Framework& framework = FrameworkOf(pod);
+  if (!framework.profile().preempts || !HasLowerPriorityPods(snapshot_.shape(pod).priority)) {
+    return std::nullopt;
+  }
+  return FindPreemption(snapshot_, framework.checker().FitOf(pod), nominations, pod, random_);
+}
+
+PodList Scheduler::Queue() const {
+  PodList queue;
+  for (const PodId pod : snapshot_.pending_pods()) {
+    if (!snapshot_.shape(pod).gated && !snapshot_.pod(pod).IsTerminating()) queue.push_back(pod);
+  }
+  std::ranges::stable_sort(queue, {}, [&](PodId pod) {
+    return std::tuple(-std::int64_t{snapshot_.shape(pod).priority}, snapshot_.pod(pod).created);
+  });
+  return queue;
+}
+
+void Scheduler::Start(PodId pod, NodeId node, Time now) {
+  BindVolumes(snapshot_, pod, node);
+  Pod started = snapshot_.pod(pod);
+  started.status = running_;
+  started.started = now;
+  snapshot_.UpdatePod(pod, started);
+  snapshot_.Bind(pod, node);
+}
+
+void Scheduler::MarkUnschedulable(PodId pod) {
+  const PodStatus status = snapshot_.status(pod);
+  if (status.verdict == PodStatus::Verdict::kUnschedulable && !status.nominated_node) return;
+  Pod marked = snapshot_.pod(pod);
+  marked.status = unschedulable_;
+  snapshot_.UpdatePod(pod, marked);
+}
+
+bool Scheduler::RunOnce(Time now, const Listener& listener) {
+  const Nominations nominations(snapshot_);
+  bool bound_any = false;
+  // Until something changes, what one replica found holds for the next.
+  std::uint64_t hopeless_fit = 0;
+  CohortId hopeless_cohort;
+  for (const PodId pod : Queue()) {
+    const std::uint64_t fit = FrameworkOf(pod).checker().FitOf(pod).serial();
+    const bool is_nominated = static_cast<bool>(snapshot_.status(pod).nominated_node);
+    if (fit == hopeless_fit && snapshot_.pod(pod).cohort == hopeless_cohort && !is_nominated) {
+      MarkUnschedulable(pod);
+      continue;
+    }
+
+    Preemption place{Choose(pod, nominations)};
+    if (!place.node) place = ChooseVictims(pod, nominations).value_or(Preemption());
+    hopeless_fit = place.node || is_nominated ? 0 : fit;
+    hopeless_cohort = snapshot_.pod(pod).cohort;
+    if (!place.node) {
+      MarkUnschedulable(pod);
+      continue;
+    }
+    for (const PodId victim : place.victims) {
+      if (listener.on_preempt) listener.on_preempt(victim, pod);
+      snapshot_.RemovePod(victim);
+    }
+    if (listener.on_bind) listener.on_bind(pod, place.node);
+    Start(pod, place.node, now);
+    bound_any = true;
+  }
+  return bound_any;
+}
+
+}  // namespace plimsoll
