@@ -1,0 +1,47 @@
+#include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/export.h>
+#include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/formats/manifests.h>
+
+namespace plimsoll {
+namespace {
+
+class ManifestCollector final : public ObjectSink {
+ public:
+  explicit ManifestCollector(Manifests& manifests) : manifests_(manifests) {}
+
+  void AddPod(const PodRecord& record) override {
+    auto pod = std::make_shared<kube::Pod>();
+    *pod->mutable_metadata() = FromWire<kube::ObjectMeta>(record.metadata);
+    pod->mutable_metadata()->set_name(std::string(record.name));
+    pod->mutable_metadata()->set_namespace_(std::string(record.namespace_name));
+    *pod->mutable_spec() = FromWire<kube::PodSpec>(record.spec);
+    if (!record.node_name.empty())
+      pod->mutable_spec()->set_node_name(std::string(record.node_name));
+    if (!record.pinned_node.empty()) PinToNode(*pod->mutable_spec(), record.pinned_node);
+    manifests_.objects.push_back({Kind::kPod, std::move(pod)});
+  }
+
+  void AddObject(Kind kind, std::shared_ptr<const google::protobuf::Message> message,
+                 std::string_view file) override {
+    manifests_.objects.push_back({kind, std::move(message), std::string(file)});
+  }
+
+  void Warn(std::string sentence) override { manifests_.warnings.push_back(std::move(sentence)); }
+
+ private:
+  Manifests& manifests_;
+};
+
+}  // namespace
+
+Manifests ReadManifests(const std::string& path, const ReadOptions& options) {
+  Manifests manifests;
+  ManifestCollector collector(manifests);
+  if (ReadPath(path, collector, options) == 0) {
+    throw InputError("has no Kubernetes objects").InFile(path == "-" ? "standard input" : path);
+  }
+  return manifests;
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,36 @@
+#include <simdjson.h>
+
+#include <plimsoll/base/text.h>
+#include <plimsoll/formats/read/batch.h>
+#include <plimsoll/formats/read/json_faults.h>
+
+namespace plimsoll {
+
+void ListType::Learn(const std::string& json, long first_line) {
+  simdjson::dom::parser parser;
+  simdjson::dom::element list;
+  if (const auto error = parser.parse(json).get(list)) ThrowMalformedJson(json, first_line, error);
+  std::string_view text;
+  if (list["apiVersion"].get(text) == simdjson::SUCCESS) api_version = text;
+  if (list["kind"].get(text) == simdjson::SUCCESS) {
+    // A custom resource may have `items` too. They get its kind, which is then skipped.
+    item_kind = text.ends_with("List") ? text.substr(0, text.size() - 4) : text;
+  }
+}
+
+long Batch::LineOfElement(std::size_t index) const {
+  return element_lines.empty() ? LineOfJsonElement(json, first_line, index)
+                               : element_lines.at(index);
+}
+
+std::unique_ptr<BatchSource> OpenBatches(ByteSource bytes) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (bytes.Peek(kByteOrderMark.size()) == kByteOrderMark) bytes.Skip(kByteOrderMark.size());
+  const std::string_view start = bytes.Peek(4096);
+  // UTF-16 starts with neither, and so goes to libyaml, which reads it, JSON included.
+  const bool is_json = (Trim(start).starts_with('{') || Trim(start).starts_with('[')) &&
+                       !Trim(start).starts_with("{{");
+  return is_json ? SplitJson(std::move(bytes)) : ConvertYaml(std::move(bytes));
+}
+
+}  // namespace plimsoll

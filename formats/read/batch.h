@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <plimsoll/formats/read/byte_source.h>
+
+namespace plimsoll {
+
+// What a list says of its items. A typed list's (PodList) have no `kind` of their own.
+struct ListType {
+  std::string item_kind;  // Empty for a plain List, and while the list's kind is still to come.
+  std::string api_version;
+
+  // Adds what some of the list's own members say. `json` is an object with only those.
+  void Learn(const std::string& json, long first_line);
+};
+
+// A run of whole objects from a file, which one thread can decode without the rest.
+struct Batch {
+  // Large enough to make handing it over cheap, and small enough to stay in a core's cache.
+  static constexpr std::size_t kBytes = std::size_t{128} << 10;
+
+  std::string json;  // An array. Nulls in it stand for nothing.
+  // Where it starts in the file, if its line breaks are the file's; else where each element starts.
+  long first_line = 1;
+  std::vector<long> element_lines;
+
+  bool in_list = false;  // The elements are items of a list, and not documents.
+  ListType list;
+  bool ends_list = false;
+
+  long LineOfElement(std::size_t index) const;
+};
+
+// Cuts a file into batches, in bounded memory however long its lists are.
+class BatchSource {
+ public:
+  virtual ~BatchSource() = default;
+
+  // Fills `batch`, which is empty. Returns false at the end. Throws InputError.
+  virtual bool Next(Batch& batch) = 0;
+};
+
+// Several values in a row are several documents.
+std::unique_ptr<BatchSource> SplitJson(ByteSource bytes);
+std::unique_ptr<BatchSource> ConvertYaml(ByteSource bytes);
+
+// JSON if it starts as JSON does, and otherwise YAML: kubectl's rule.
+std::unique_ptr<BatchSource> OpenBatches(ByteSource bytes);
+
+}  // namespace plimsoll

@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include <plimsoll/config/autoscaler_command.h>
+#include <plimsoll/formats/priorities.h>
+#include <plimsoll/formats/read/pruning.h>
+
+namespace plimsoll {
+
+bool IsKeptAnnotation(std::string_view key) {
+  static constexpr auto kPrefixes = std::to_array<std::string_view>({
+      "cluster-autoscaler.kubernetes.io/",
+      "controller.kubernetes.io/pod-deletion-cost",
+      "deployment.kubernetes.io/revision",
+      "descheduler.alpha.kubernetes.io/",
+      "kubectl.kubernetes.io/default-container",
+      "kubectl.kubernetes.io/restartedAt",
+      "kubernetes.io/config.mirror",
+      "kubernetes.io/config.source",
+      "pv.kubernetes.io/bind-completed",
+      "scheduler.alpha.kubernetes.io/",
+      "storageclass.kubernetes.io/is-default-class",
+      "volume.beta.kubernetes.io/storage-class",
+      "volume.kubernetes.io/selected-node",
+      "webhook-demo.com/",
+  });
+  return std::ranges::any_of(kPrefixes,
+                             [&](std::string_view each) { return key.starts_with(each); });
+}
+
+bool IsKeptConfigMap(std::string_view name) { return name == kPrioritiesConfigMap; }
+
+std::vector<std::string> KeptArguments(JsonObject container) {
+  if (!IsAutoscalerContainer(TextAt(container, "name"), TextAt(container, "image"))) return {};
+  std::vector<std::string_view> words;
+  for (const char* field : {"command", "args"}) {
+    JsonArray list;
+    if (container[field].get(list) != simdjson::SUCCESS) continue;
+    for (const Json word : list) {
+      if (word.is_string()) words.push_back(AsText(word));
+    }
+  }
+  std::vector<std::string> arguments;
+  for (const Setting& setting : ReadAutoscalerCommand(words)) {
+    arguments.push_back(AutoscalerArgument(setting));
+  }
+  return arguments;
+}
+
+std::string WarningForKind(std::string_view kind) {
+  struct Unmodelled {
+    std::string_view kind;
+    std::string_view feature;
+  };
+  static constexpr auto kUnmodelled = std::to_array<Unmodelled>({
+      {"CapacityBuffer", "capacity buffers"},
+      {"CapacityQuota", "capacity quotas"},
+      {"ClusterQueue", "Kueue"},
+      {"DeschedulerPolicy", "the descheduler"},
+      {"NodePool", "Karpenter"},
+      {"PodGroup", "gang scheduling"},
+      {"ProvisioningRequest", "provisioning requests"},
+      {"ResourceClaim", "dynamic resource allocation"},
+  });
+  const auto* found = std::ranges::find(kUnmodelled, kind, &Unmodelled::kind);
+  if (found == kUnmodelled.end()) return "";
+  return fmt::format("Objects of kind {} are left out: Plimsoll does not model {}.", kind,
+                     found->feature);
+}
+
+}  // namespace plimsoll

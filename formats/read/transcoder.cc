@@ -1,0 +1,180 @@
+#include <limits>
+
+#include <fmt/core.h>
+
+#include <plimsoll/base/input_error.h>
+#include <plimsoll/base/quantity.h>
+#include <plimsoll/base/text.h>
+#include <plimsoll/base/time.h>
+#include <plimsoll/formats/read/pruning.h>
+#include <plimsoll/formats/read/transcoder.h>
+#include <plimsoll/proto/pod.pb.h>
+
+namespace plimsoll {
+namespace {
+
+template <typename Integer>
+std::int64_t AsInteger(Json value) {
+  std::int64_t whole = 0;
+  if (value.get(whole) == simdjson::SUCCESS && std::in_range<Integer>(whole)) return whole;
+  if (!value.is_number()) ThrowWrongType(value, "a whole number");
+  const double real = value.get_double().value_unsafe();
+  if (std::abs(real) < std::numeric_limits<std::int32_t>::max() && std::trunc(real) == real) {
+    return static_cast<std::int64_t>(real);
+  }
+  throw InputError(fmt::format("must be a whole number of at most {} bits", 8 * sizeof(Integer)));
+}
+
+std::string NumberText(Json value, std::string_view expected) {
+  if (value.is_int64()) return std::to_string(value.get_int64().value_unsafe());
+  return fmt::format("{}", JsonAs<double>(value, expected));
+}
+
+// Most quantities are a few digits and a common suffix, which need no parsing to be known good.
+bool IsPlainlyAQuantity(std::string_view text) {
+  const auto* after = std::ranges::find_if(text, [](char c) { return c < '0' || c > '9'; });
+  const std::string_view suffix(after, text.end());
+  return after != text.begin() &&
+         (suffix.empty() || suffix == "m" || suffix == "Mi" || suffix == "Gi" || suffix == "Ki");
+}
+
+std::string IntOrPercentText(Json value) {
+  if (!value.is_string()) return std::to_string(AsInteger<std::int32_t>(value));
+  const std::string_view text = AsText(value);
+  if (!ParseInteger<std::int32_t>(text.ends_with('%') ? text.substr(0, text.size() - 1) : text)) {
+    throw InputError(Quoted(text) + " is not a whole number or a percentage such as 25%");
+  }
+  return std::string(text);
+}
+
+[[noreturn]] void ThrowUnknownField(const MessageSchema& schema, std::string_view name) {
+  std::vector<std::string> known;
+  known.reserve(schema.fields.size());
+  for (const FieldSchema& field : schema.fields) known.emplace_back(field.name);
+  throw InputError(std::string(name),
+                   fmt::format("unknown field; did you mean {}?", Nearest(name, known)));
+}
+
+}  // namespace
+
+void Transcoder::Members(const MessageSchema& schema, JsonObject object) {
+  for (const auto [name, value] : object) Member(schema, name, value);
+}
+
+void Transcoder::Member(const MessageSchema& schema, std::string_view name, Json value) {
+  const FieldSchema* field = schema.Find(name);
+  if (field == nullptr && strict_) ThrowUnknownField(schema, name);
+  if (field == nullptr || field == omitted_ || value.is_null()) return;
+  WithinField(name,
+              [&] { field->is_array ? Array(*field, AsArray(value)) : Value(*field, value); });
+}
+
+void Transcoder::Array(const FieldSchema& field, JsonArray array) {
+  int index = 0;
+  try {
+    for (const Json element : array) {
+      if (!element.is_null()) Value(field, element);
+      ++index;
+    }
+  } catch (InputError& error) {
+    error.InField(fmt::format("[{}]", index));
+    throw;
+  }
+}
+
+void Transcoder::Value(const FieldSchema& field, Json value) {
+  switch (field.form) {
+    case JsonForm::kString:
+      out_.Text(field.number, AsText(value));
+      break;
+    case JsonForm::kInt32:
+      out_.Integer(field.number, AsInteger<std::int32_t>(value));
+      break;
+    case JsonForm::kInt64:
+      out_.Integer(field.number, AsInteger<std::int64_t>(value));
+      break;
+    case JsonForm::kBool:
+      out_.Integer(field.number, JsonAs<bool>(value, "true or false") ? 1 : 0);
+      break;
+    case JsonForm::kDouble:
+      out_.Double(field.number, JsonAs<double>(value, "a number"));
+      break;
+    case JsonForm::kMessage:
+      Message(field, AsObject(value));
+      break;
+    case JsonForm::kQuantity:
+      WriteQuantity(field.number, value);
+      break;
+    case JsonForm::kIntOrPercent:
+      Wrapped(field.number, IntOrPercentText(value));
+      break;
+    case JsonForm::kTimestamp: {
+      const std::size_t start = out_.Open(field.number);
+      out_.SignedInteger(1, ParseTime(AsText(value)).time_since_epoch().count());
+      out_.Close(start);
+      break;
+    }
+    case JsonForm::kEntries:
+    case JsonForm::kAnnotations:
+    case JsonForm::kAmounts:
+      Entries(field, AsObject(value));
+      break;
+  }
+}
+
+void Transcoder::Message(const FieldSchema& field, JsonObject object) {
+  using enum MessageSchema::Special;
+  const MessageSchema& schema = *field.message;
+  if (schema.special == kVolume &&
+      std::none_of(object.begin(), object.end(), [&](const auto& member) {
+        return member.key != "name" && schema.Find(member.key) != nullptr;
+      })) {
+    return;
+  }
+  const std::size_t start = out_.Open(field.number);
+  if (schema.special == kMetadata) {
+    Transcoder(out_).Members(schema, object);
+  } else {
+    Members(schema, object);
+  }
+  if (schema.special == kContainer) {
+    for (const std::string& argument : KeptArguments(object)) {
+      out_.Text(kube::Container::kArgsFieldNumber, argument);
+    }
+  }
+  out_.Close(start);
+}
+
+void Transcoder::Entries(const FieldSchema& field, JsonObject object) {
+  for (const auto member : object) {
+    if (field.form == JsonForm::kAnnotations && !IsKeptAnnotation(member.key)) continue;
+    const std::size_t start = out_.Open(field.number);
+    out_.Text(1, member.key);
+    WithinField(member.key, [&] {
+      if (field.form == JsonForm::kAmounts) {
+        WriteQuantity(2, member.value);
+      } else {
+        out_.Text(2, member.value.is_null() ? "" : AsText(member.value));
+      }
+    });
+    out_.Close(start);
+  }
+}
+
+void Transcoder::Wrapped(int number, std::string_view text) {
+  const std::size_t start = out_.Open(number);
+  out_.Text(1, text);
+  out_.Close(start);
+}
+
+void Transcoder::WriteQuantity(int number, Json value) {
+  std::string_view text;
+  if (value.get(text) != simdjson::SUCCESS) {
+    Wrapped(number, value.is_null() ? "0" : NumberText(value, "a quantity"));
+    return;
+  }
+  if (!IsPlainlyAQuantity(text)) Quantity::Parse(text);
+  Wrapped(number, text);
+}
+
+}  // namespace plimsoll

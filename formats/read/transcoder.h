@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string_view>
+
+#include <plimsoll/formats/read/json_values.h>
+#include <plimsoll/formats/read/wire_writer.h>
+#include <plimsoll/formats/schema.h>
+
+namespace plimsoll {
+
+// Turns JSON straight into the wire format of a kube:: message, dropping what the schema lacks.
+// Equal parts of objects thus become equal bytes, and are shared without ever being parsed again.
+// Throws InputError, with the path of the field.
+class Transcoder {
+ public:
+  // If `strict`, a field that the schema lacks is an error, except in metadata.
+  explicit Transcoder(WireWriter& out, bool strict = false) : out_(out), strict_(strict) {}
+
+  // Writes the members of a message, or just one.
+  void Members(const MessageSchema& schema, JsonObject object);
+  void Member(const MessageSchema& schema, std::string_view name, Json value);
+
+  // Treats one field as if the schema lacked it; null for none.
+  void Omit(const FieldSchema* field) { omitted_ = field; }
+
+ private:
+  void Array(const FieldSchema& field, JsonArray array);
+  void Value(const FieldSchema& field, Json value);
+  void Message(const FieldSchema& field, JsonObject object);
+  void Entries(const FieldSchema& field, JsonObject object);
+  void Wrapped(int number, std::string_view text);
+  void WriteQuantity(int number, Json value);
+
+  WireWriter& out_;
+  bool strict_;
+  const FieldSchema* omitted_ = nullptr;
+};
+
+}  // namespace plimsoll

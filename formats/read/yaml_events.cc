@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include <plimsoll/base/input_error.h>
+#include <plimsoll/formats/read/yaml_events.h>
+
+namespace plimsoll {
+namespace {
+
+std::string_view YamlText(const yaml_char_t* text) {
+  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
+}
+
+}  // namespace
+
+YamlEvents::YamlEvents(ByteSource bytes) : bytes_(std::move(bytes)) {
+  if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
+  yaml_parser_set_input(&parser_, &Supply, this);
+}
+
+YamlEvents::~YamlEvents() {
+  yaml_event_delete(&event_);
+  yaml_parser_delete(&parser_);
+}
+
+// An exception must not pass through C.
+int YamlEvents::Supply(void* self, unsigned char* buffer, std::size_t size, std::size_t* count) {
+  auto& events = *static_cast<YamlEvents*>(self);
+  try {
+    *count = events.bytes_.Read({reinterpret_cast<char*>(buffer), size});
+    return 1;
+  } catch (...) {
+    events.read_failure_ = std::current_exception();
+    return 0;
+  }
+}
+
+yaml_event_type_t YamlEvents::Advance() {
+  yaml_event_delete(&event_);
+  if (yaml_parser_parse(&parser_, &event_) != 0) return event_.type;
+  if (read_failure_) std::rethrow_exception(read_failure_);
+  if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
+  if (parser_.error == YAML_READER_ERROR) {
+    throw InputError(fmt::format("not JSON or YAML text: {} at byte {}", parser_.problem,
+                                 parser_.problem_offset));
+  }
+  const std::string context =
+      parser_.context == nullptr
+          ? ""
+          : fmt::format(" {} from line {}", parser_.context, parser_.context_mark.line + 1);
+  throw InputError(fmt::format("malformed YAML: {}{}", parser_.problem, context))
+      .AtLine(static_cast<long>(parser_.problem_mark.line) + 1);
+}
+
+std::string_view YamlEvents::anchor() const {
+  switch (event_.type) {
+    case YAML_ALIAS_EVENT:
+      return YamlText(event_.data.alias.anchor);
+    case YAML_SCALAR_EVENT:
+      return YamlText(event_.data.scalar.anchor);
+    case YAML_SEQUENCE_START_EVENT:
+      return YamlText(event_.data.sequence_start.anchor);
+    case YAML_MAPPING_START_EVENT:
+      return YamlText(event_.data.mapping_start.anchor);
+    default:
+      return "";
+  }
+}
+
+std::string_view YamlEvents::text() const {
+  return {reinterpret_cast<const char*>(event_.data.scalar.value), event_.data.scalar.length};
+}
+
+bool YamlEvents::is_plain() const {
+  return event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+         YamlText(event_.data.scalar.tag) != YAML_STR_TAG;
+}
+
+void YamlEvents::Fail(const std::string& problem) const {
+  throw InputError(problem).AtLine(line());
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// How JSON and YAML spell single values.
+namespace plimsoll {
+
+void AppendJsonString(std::string& out, std::string_view text);
+
+// The JSON for an unquoted YAML scalar that is not a string: a null, a boolean or a number. The
+// rules are those of Kubernetes' parser, for which `yes` and `off` are booleans and 010 is 8.
+std::optional<std::string> ResolvePlainScalar(std::string_view text);
+
+}  // namespace plimsoll

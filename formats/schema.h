@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace google::protobuf {
+class Descriptor;
+class FieldDescriptor;
+}  // namespace google::protobuf
+
+namespace plimsoll {
+
+// How a field of a kube:: message looks in JSON.
+enum class JsonForm : std::uint8_t {
+  kString,
+  kInt32,
+  kInt64,
+  kBool,
+  kDouble,
+  kMessage,
+  // The wrappers and entries that meta.proto describes.
+  kQuantity,
+  kTimestamp,
+  kIntOrPercent,
+  kEntries,
+  kAnnotations,
+  kAmounts,
+};
+
+JsonForm JsonFormOf(const google::protobuf::FieldDescriptor& field);
+
+struct MessageSchema;
+
+struct FieldSchema {
+  std::string_view name;
+  int number = 0;
+  JsonForm form = JsonForm::kString;
+  bool is_array = false;
+  const MessageSchema* message = nullptr;  // For kMessage.
+};
+
+// A message's descriptor, cut down to what the reader asks a million times.
+struct MessageSchema {
+  // The messages that are pruned by more than their fields.
+  enum class Special : std::uint8_t { kNone, kMetadata, kContainer, kVolume };
+
+  std::vector<FieldSchema> fields;
+  Special special = Special::kNone;
+
+  // Null for a field that is not kept.
+  const FieldSchema* Find(std::string_view name) const {
+    for (const FieldSchema& field : fields) {
+      if (field.name == name) return &field;
+    }
+    return nullptr;
+  }
+};
+
+// `descriptor` is of one of the Kinds, or of a message inside one.
+const MessageSchema& SchemaOf(const google::protobuf::Descriptor& descriptor);
+
+}  // namespace plimsoll
