@@ -53,7 +53,8 @@ struct Cohort {
   LabelSetId labels;
   LabelSetId annotations;
   Controller controller;
-  Symbol priority_class;
+  Symbol priority_class;  // May be none, like the next.
+  Symbol runtime_class;
   std::vector<TermId> terms;  // The shape's.
   std::vector<ClaimUse> claims;
   std::vector<InlineDisk> disks;

@@ -20,6 +20,7 @@ inline constexpr auto kTexts = std::to_array<std::string_view>({
     "node.kubernetes.io/instance-type",
     "beta.kubernetes.io/instance-type",
     "node.kubernetes.io/unschedulable",
+    "node.kubernetes.io/unreachable",
     "ToBeDeletedByClusterAutoscaler",
     "default-scheduler",
     "system-node-critical",
@@ -49,6 +50,8 @@ inline constexpr Symbol kBetaZone = Of("failure-domain.beta.kubernetes.io/zone")
 inline constexpr Symbol kBetaRegion = Of("failure-domain.beta.kubernetes.io/region");
 inline constexpr Symbol kInstanceType = Of("node.kubernetes.io/instance-type");
 inline constexpr Symbol kBetaInstanceType = Of("beta.kubernetes.io/instance-type");
+inline constexpr Symbol kCordon = Of("node.kubernetes.io/unschedulable");
+inline constexpr Symbol kUnreachable = Of("node.kubernetes.io/unreachable");
 inline constexpr Symbol kToBeDeleted = Of("ToBeDeletedByClusterAutoscaler");
 inline constexpr Symbol kTemplateNode = Of("cluster-autoscaler.kubernetes.io/template-node");
 inline constexpr Symbol kDefaultScheduler = Of("default-scheduler");

@@ -6,7 +6,7 @@ namespace plimsoll {
 namespace {
 
 const Object* FindWorkload(const Cluster& cluster, Symbol namespace_name, const Controller& owner) {
-  if (!owner.kind || std::ranges::count(kWorkloadKinds, *owner.kind) == 0) return nullptr;
+  if (!owner.kind || !IsWorkload(*owner.kind)) return nullptr;
   return cluster.objects.Find({*owner.kind, namespace_name, owner.name});
 }
 
@@ -23,6 +23,16 @@ std::optional<std::string_view> ImpliedDeployment(const Dictionary& dictionary,
 }
 
 }  // namespace
+
+void SetController(kube::ObjectMeta& metadata, const Object& owner) {
+  const KindInfo& kind = InfoOf(owner.key.kind);
+  kube::OwnerReference& reference = *metadata.add_owner_references();
+  reference.set_api_version(std::string(kind.api_version));
+  reference.set_kind(std::string(kind.name));
+  reference.set_name(owner.metadata->name());
+  reference.set_uid(owner.metadata->uid());
+  reference.set_controller(true);
+}
 
 const kube::PodTemplate& PodTemplateOf(const Object& workload) {
   if (workload.key.kind == Kind::kReplicationController) {
@@ -41,14 +51,7 @@ kube::Pod PodFromTemplate(const Object& workload) {
   metadata.set_namespace_(workload.metadata->namespace_());
   *metadata.mutable_labels() = source.metadata().labels();
   *metadata.mutable_annotations() = source.metadata().annotations();
-
-  const KindInfo& kind = InfoOf(workload.key.kind);
-  kube::OwnerReference& owner = *metadata.add_owner_references();
-  owner.set_api_version(std::string(kind.api_version));
-  owner.set_kind(std::string(kind.name));
-  owner.set_name(workload.metadata->name());
-  owner.set_uid(workload.metadata->uid());
-  owner.set_controller(true);
+  SetController(metadata, workload);
   return pod;
 }
 

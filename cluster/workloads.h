@@ -18,6 +18,16 @@ inline constexpr auto kWorkloadKinds =
     std::to_array({Kind::kDeployment, Kind::kReplicaSet, Kind::kStatefulSet, Kind::kDaemonSet,
                    Kind::kJob, Kind::kCronJob, Kind::kReplicationController});
 
+inline bool HasReplicas(Kind kind) {
+  return kind == Kind::kDeployment || kind == Kind::kReplicaSet || kind == Kind::kStatefulSet ||
+         kind == Kind::kReplicationController;
+}
+
+inline bool IsWorkload(Kind kind) { return std::ranges::count(kWorkloadKinds, kind) > 0; }
+
+// Makes `owner` the controller of the object with that metadata.
+void SetController(kube::ObjectMeta& metadata, const Object& owner);
+
 // These three take an object of one of kWorkloadKinds.
 const kube::PodTemplate& PodTemplateOf(const Object& workload);
 // A pod of its template, owned by it, as the controller submits it: before defaults and admission.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <plimsoll/cluster/matching.h>
+#include <plimsoll/cluster/selector_text.h>
 #include <plimsoll/predicates/misfit.h>
 
 namespace plimsoll {
@@ -15,33 +16,6 @@ std::vector<Shortfall> ShortfallsOn(const Snapshot& snapshot, PodId pod, NodeId 
         {resource, needed, columns.Allocatable(node, resource), columns.Requested(node, resource)});
   }
   return shortfalls;
-}
-
-std::string RequirementText(const Dictionary& dictionary, const Requirement& requirement) {
-  std::vector<std::string_view> values;
-  values.reserve(requirement.values.size());
-  for (const Symbol value : requirement.values) values.push_back(dictionary[value]);
-  std::ranges::sort(values);
-  const std::string_view key =
-      requirement.key == symbols::kNodeName ? "metadata.name" : dictionary[requirement.key];
-  const std::string list = fmt::format("{}", fmt::join(values, ","));
-  switch (requirement.op) {
-    using enum Requirement::Operator;
-    case kIn:
-      return values.size() == 1 ? fmt::format("{}={}", key, list)
-                                : fmt::format("{} in ({})", key, list);
-    case kNotIn:
-      return fmt::format("{} notin ({})", key, list);
-    case kExists:
-      return std::string(key);
-    case kDoesNotExist:
-      return fmt::format("!{}", key);
-    case kGreater:
-      return fmt::format("{}>{}", key, list);
-    case kLess:
-      return fmt::format("{}<{}", key, list);
-  }
-  return "";
 }
 
 // The first requirement that the node fails: of the `nodeSelector`, or else of the first term.

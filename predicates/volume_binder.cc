@@ -4,23 +4,12 @@
 
 namespace plimsoll {
 
-VolumeBinder::VolumeBinder(const Cluster& cluster, const std::vector<PodClaim>& claims)
-    : cluster_(cluster) {
-  for (const PodClaim& each : claims) {
-    if (each.claim == nullptr || !IsDelayed(cluster.objects, *each.claim)) continue;
-    const StorageClass* storage_class = ClassOf(cluster.objects, *each.claim);
-    needs_.push_back({each.key, each.claim, storage_class, SuitableVolumes(each.key, *each.claim),
-                      SuitablePools(*each.claim, storage_class->driver)});
-  }
-  std::ranges::stable_sort(needs_, {}, [](const Need& need) { return need.claim->size; });
-}
-
-std::vector<const Object*> VolumeBinder::SuitableVolumes(const ObjectKey& key,
-                                                         const Claim& claim) const {
+std::vector<const Object*> SuitableVolumes(const Cluster& cluster, const ObjectKey& key,
+                                           const Claim& claim) {
   std::vector<const Object*> suitable;
   if (claim.selected_node) return suitable;  // Provisioning has begun.
-  const Dictionary& dictionary = cluster_.dictionary;
-  for (const Object* object : cluster_.objects.OfKind(Kind::kPersistentVolume)) {
+  const Dictionary& dictionary = cluster.dictionary;
+  for (const Object* object : cluster.objects.OfKind(Kind::kPersistentVolume)) {
     const auto& volume = object->Get<Volume>();
     if (volume.storage_class != claim.storage_class || volume.capacity < claim.size ||
         volume.volume_mode != claim.volume_mode || volume.terminating) {
@@ -38,6 +27,18 @@ std::vector<const Object*> VolumeBinder::SuitableVolumes(const ObjectKey& key,
   std::ranges::stable_sort(suitable, {},
                            [](const Object* object) { return object->Get<Volume>().capacity; });
   return suitable;
+}
+
+VolumeBinder::VolumeBinder(const Cluster& cluster, const std::vector<PodClaim>& claims)
+    : cluster_(cluster) {
+  for (const PodClaim& each : claims) {
+    if (each.claim == nullptr || !IsDelayed(cluster.objects, *each.claim)) continue;
+    const StorageClass* storage_class = ClassOf(cluster.objects, *each.claim);
+    needs_.push_back({each.key, each.claim, storage_class,
+                      SuitableVolumes(cluster, each.key, *each.claim),
+                      SuitablePools(*each.claim, storage_class->driver)});
+  }
+  std::ranges::stable_sort(needs_, {}, [](const Need& need) { return need.claim->size; });
 }
 
 std::optional<std::vector<SelectorId>> VolumeBinder::SuitablePools(const Claim& claim,

@@ -8,6 +8,10 @@
 
 namespace plimsoll {
 
+// The volumes that an unbound claim could be given on the right node, smallest first.
+std::vector<const Object*> SuitableVolumes(const Cluster& cluster, const ObjectKey& key,
+                                           const Claim& claim);
+
 // Finds, node by node, the volumes for those of a pod's claims that wait for their first consumer.
 // Good until an Object changes.
 class VolumeBinder {
@@ -34,12 +38,11 @@ class VolumeBinder {
     ObjectKey key;
     const Claim* claim;
     const StorageClass* storage_class;
-    std::vector<const Object*> volumes;  // Those that would do on the right node, smallest first.
+    std::vector<const Object*> volumes;
     // The pools that are large enough, if the class's driver reports its capacity.
     std::optional<std::vector<SelectorId>> pools;
   };
 
-  std::vector<const Object*> SuitableVolumes(const ObjectKey& key, const Claim& claim) const;
   std::optional<std::vector<SelectorId>> SuitablePools(const Claim& claim, Symbol driver) const;
   Outcome Provision(const Need& need, const Node& node) const;
 

@@ -97,6 +97,7 @@ Cohort CompileCohort(const CohortKey& key, Dictionary& dictionary) {
   cohort.shape = &dictionary[cohort.shape_id];
   for (const Term& term : cohort.shape->terms) cohort.terms.push_back(dictionary.Intern(term));
   cohort.priority_class = dictionary.InternIfAny(spec.priority_class_name());
+  cohort.runtime_class = dictionary.InternIfAny(spec.runtime_class_name());
   cohort.has_resource_claims = !spec.resource_claims().empty();
   cohort.has_pod_level_requests = !spec.resources().requests().empty();
   ReadVolumes(spec, dictionary, cohort);

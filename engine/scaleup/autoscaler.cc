@@ -126,6 +126,10 @@ void Autoscaler::NameOriginals(LoopReport& report) const {
   for (LoopReport::Stranded& stranded : report.stranded) rename(stranded.pods);
 }
 
+Templates Autoscaler::Observe(Time now) {
+  return template_provider_.Make(Survey(snapshot_, inspector_, options_, now), now);
+}
+
 std::size_t Autoscaler::CountTemplateVariants(Time now) {
   return template_provider_.CountVariants(Survey(snapshot_, inspector_, options_, now), now);
 }

@@ -21,6 +21,9 @@ class Autoscaler {
   // returns. `report` may be null.
   std::vector<Increase> RunOnce(Time now, LoopReport* report = nullptr);
 
+  // Makes and remembers the templates, as a loop would, and does nothing more.
+  Templates Observe(Time now);
+
   // Where a group's members differ, any of them may be its template. There are this many ways to
   // choose that between them try each; the loops use the first, unless told otherwise.
   std::size_t CountTemplateVariants(Time now);

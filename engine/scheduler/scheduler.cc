@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <plimsoll/cluster/kept_pod.h>
-#include <plimsoll/engine/scheduler/bind_volumes.h>
+#include <plimsoll/engine/controllers/volumes.h>
 #include <plimsoll/engine/scheduler/scheduler.h>
 
 namespace plimsoll {
@@ -119,33 +119,30 @@ void Scheduler::MarkUnschedulable(PodId pod) {
   snapshot_.UpdatePod(pod, marked);
 }
 
-bool Scheduler::RunOnce(Time now, const Listener& listener) {
+bool Scheduler::RunOnce(Time now, const Hooks& hooks) {
   const Nominations nominations(snapshot_);
   bool bound_any = false;
-  // Until something changes, what one replica found holds for the next.
-  std::uint64_t hopeless_fit = 0;
-  CohortId hopeless_cohort;
+  CohortId hopeless;  // Until something is bound, what one replica found holds for the next.
   for (const PodId pod : Queue()) {
-    const std::uint64_t fit = FrameworkOf(pod).checker().FitOf(pod).serial();
-    const bool is_nominated = static_cast<bool>(snapshot_.status(pod).nominated_node);
-    if (fit == hopeless_fit && snapshot_.pod(pod).cohort == hopeless_cohort && !is_nominated) {
-      MarkUnschedulable(pod);
-      continue;
+    if (hooks.tries && !hooks.tries(pod)) continue;
+    const CohortId cohort =
+        IsLikeItsCohort(snapshot_, pod) ? snapshot_.pod(pod).cohort : CohortId();
+    Preemption place;
+    if (!cohort || cohort != hopeless) {
+      place.node = Choose(pod, nominations);
+      if (!place.node && hooks.before_preempting) hooks.before_preempting();
+      if (!place.node) place = ChooseVictims(pod, nominations).value_or(Preemption());
     }
-
-    Preemption place{Choose(pod, nominations)};
-    if (!place.node) place = ChooseVictims(pod, nominations).value_or(Preemption());
-    hopeless_fit = place.node || is_nominated ? 0 : fit;
-    hopeless_cohort = snapshot_.pod(pod).cohort;
+    hopeless = place.node ? CohortId() : cohort;
     if (!place.node) {
       MarkUnschedulable(pod);
       continue;
     }
     for (const PodId victim : place.victims) {
-      if (listener.on_preempt) listener.on_preempt(victim, pod);
+      if (hooks.on_preempt) hooks.on_preempt(victim);
       snapshot_.RemovePod(victim);
     }
-    if (listener.on_bind) listener.on_bind(pod, place.node);
+    if (hooks.on_bind) hooks.on_bind(pod);
     Start(pod, place.node, now);
     bound_any = true;
   }

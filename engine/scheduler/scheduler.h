@@ -12,13 +12,25 @@
 
 namespace plimsoll {
 
+// Whether every verdict on this pending pod also holds for the other such pods of its cohort.
+inline bool IsLikeItsCohort(const Snapshot& snapshot, PodId id) {
+  const Pod& pod = snapshot.pod(id);
+  return !pod.pinned_node && !pod.node_name && !pod.IsTerminating() &&
+         !snapshot.status(id).nominated_node && !snapshot.cohort(id).has_ephemeral_claims;
+}
+
 // kube-scheduler 1.34, with the profiles that the cluster configures.
 class Scheduler {
  public:
-  // Hears of each decision just before it is carried out.
-  struct Listener {
-    std::function<void(PodId pod, NodeId node)> on_bind;
-    std::function<void(PodId victim, PodId preemptor)> on_preempt;
+  // Each may be null.
+  struct Hooks {
+    // Which pending pods to try; by default all.
+    std::function<bool(PodId)> tries;
+    // The moment to bring disruption budgets up to date.
+    std::function<void()> before_preempting;
+    // These hear of a decision just before it is carried out.
+    std::function<void(PodId victim)> on_preempt;
+    std::function<void(PodId)> on_bind;
   };
 
   // Throws InputError for a configuration that the real one would refuse.
@@ -26,7 +38,10 @@ class Scheduler {
 
   // Tries each pending pod once, by priority and then age: binds it, preempts for it and binds it,
   // or marks it unschedulable. Victims are removed at once. Returns whether it bound any.
-  bool RunOnce(Time now, const Listener& listener = {});
+  bool RunOnce(Time now, const Hooks& hooks = {});
+
+  // Binds the pod and its volumes, and has it running.
+  void Start(PodId pod, NodeId node, Time now);
 
   // The profile that the pod names; the default one, with a warning, if it is not configured.
   Framework& FrameworkOf(PodId pod);
@@ -40,7 +55,6 @@ class Scheduler {
   PodList Queue() const;
   void Sample(PodId pod, Framework& framework, const Nominations& nominations);
   bool HasLowerPriorityPods(Priority priority);
-  void Start(PodId pod, NodeId node, Time now);
   void MarkUnschedulable(PodId pod);
 
   Snapshot& snapshot_;

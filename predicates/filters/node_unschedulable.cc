@@ -9,8 +9,7 @@ class NodeUnschedulableFilter final : public BuiltIn {
   using BuiltIn::BuiltIn;
 
   void Prepare(PodId pod, Checklist& list) override {
-    constexpr Taint kCordon{symbols::Of("node.kubernetes.io/unschedulable")};
-    if (Tolerates(dictionary_[snapshot_.shape(pod).tolerations], kCordon)) return;
+    if (Tolerates(dictionary_[snapshot_.shape(pod).tolerations], {symbols::kCordon})) return;
     list.checks.push_back({"node(s) were unschedulable", Check::Trend::kFixed,
                            [&cordoned = snapshot_.cordoned_nodes()](std::size_t word, Word nodes) {
                              return nodes & ~cordoned.word(word);

@@ -1,7 +1,7 @@
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/cluster/matching.h>
-#include <plimsoll/engine/scheduler/bind_volumes.h>
+#include <plimsoll/engine/controllers/volumes.h>
 #include <plimsoll/predicates/volume_binder.h>
 #include <plimsoll/proto/storage.pb.h>
 
@@ -63,7 +63,59 @@ void BindClaim(Snapshot& snapshot, const Object& claim, kube::PersistentVolume v
   });
 }
 
+// Of several, the newest.
+const Object* DefaultClass(const Snapshot& snapshot) {
+  std::vector<const Object*> classes = snapshot.objects().OfKind(Kind::kStorageClass);
+  std::erase_if(classes, [](const Object* each) {
+    const std::string* mark =
+        FindValue(each->metadata->annotations(), "storageclass.kubernetes.io/is-default-class");
+    return mark == nullptr || *mark != "true";
+  });
+  if (classes.empty()) return nullptr;
+  return std::ranges::max(
+      classes, {}, [](const Object* each) { return TimeOf(each->metadata->creation_timestamp()); });
+}
+
 }  // namespace
+
+void CreateClaim(Snapshot& snapshot, kube::PersistentVolumeClaim claim) {
+  Dictionary& dictionary = snapshot.dictionary();
+  const ObjectKey key{Kind::kPersistentVolumeClaim,
+                      dictionary.Intern(claim.metadata().namespace_()),
+                      dictionary.Intern(claim.metadata().name())};
+  if (snapshot.objects().Find(key) != nullptr) return;
+  if (const Object* fallback =
+          claim.spec().has_storage_class_name() ? nullptr : DefaultClass(snapshot)) {
+    claim.mutable_spec()->set_storage_class_name(fallback->metadata->name());
+  }
+  claim.mutable_status()->set_phase("Pending");
+  Put(snapshot, key.kind, std::move(claim));
+  BindIfImmediate(snapshot, key);
+}
+
+void BindIfImmediate(Snapshot& snapshot, const ObjectKey& claim) {
+  const Objects& objects = snapshot.objects();
+  const Object& object = *objects.Find(claim);
+  const auto& wanted = object.Get<Claim>();
+  if (wanted.bound || IsDelayed(objects, wanted)) return;
+
+  std::vector<const Object*> volumes = SuitableVolumes(snapshot.cluster(), claim, wanted);
+  if (wanted.volume_name)
+    volumes = {objects.Find({Kind::kPersistentVolume, symbols::kEmpty, wanted.volume_name})};
+  const StorageClass* storage_class = ClassOf(objects, wanted);
+  if (!volumes.empty()) {
+    if (volumes.front() != nullptr)
+      BindClaim(snapshot, object, volumes.front()->As<kube::PersistentVolume>());
+  } else if (storage_class != nullptr && storage_class->driver) {
+    snapshot.notes().Assume(fmt::format(
+        "StorageClass {} binds at once, in a zone of its own choosing; its new volumes are taken "
+        "to be reachable from every node.",
+        snapshot.dictionary()[wanted.storage_class]));
+    BindClaim(snapshot, object, ProvisionVolume(snapshot, object, Node()));
+  } else if (objects.OfKind(Kind::kStorageClass).empty()) {
+    snapshot.notes().Warn("The input has no StorageClasses, so new claims get no volumes.");
+  }
+}
 
 void BindVolumes(Snapshot& snapshot, PodId pod, NodeId node) {
   if (snapshot.cohort(pod).claims.empty()) return;

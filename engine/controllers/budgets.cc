@@ -1,0 +1,119 @@
+#include <fmt/core.h>
+
+#include <plimsoll/cluster/edit_objects.h>
+#include <plimsoll/cluster/workloads.h>
+#include <plimsoll/engine/controllers/budgets.h>
+#include <plimsoll/engine/controllers/int_or_percent.h>
+#include <plimsoll/engine/controllers/ownership.h>
+#include <plimsoll/proto/policy.pb.h>
+
+namespace plimsoll {
+namespace {
+
+struct Coverage {
+  int pods = 0;
+  int healthy = 0;
+  std::int64_t replicas = 0;  // What their workloads want.
+};
+
+Coverage CoverageOf(Snapshot& snapshot, const Object& budget) {
+  Coverage coverage;
+  std::set<ObjectKey> workloads;
+  const PodQuery covered{.matchers = {{budget.Get<SelectorId>(), {budget.key.namespace_name}}}};
+  for (const CohortId id : snapshot.census().Find(covered)) {
+    const Object* workload = WorkloadOf(snapshot.cluster(), snapshot.dictionary()[id]);
+    const bool has_scale = workload != nullptr && HasReplicas(workload->key.kind);
+    for (const PodId pod : snapshot.census().MembersOf(id)) {
+      ++coverage.pods;
+      if (IsAvailable(snapshot, pod)) ++coverage.healthy;
+      if (!has_scale) {
+        coverage.replicas += snapshot.pod(pod).IsActive() ? 1 : 0;
+      } else if (workloads.insert(workload->key).second) {
+        coverage.replicas += workload->Get<Workload>().replicas;
+      }
+    }
+  }
+  return coverage;
+}
+
+}  // namespace
+
+Budgets::Budgets(Snapshot& snapshot) : snapshot_(snapshot) {
+  for (const Object* budget : snapshot.objects().OfKind(Kind::kPodDisruptionBudget)) {
+    if (!budget->As<kube::PodDisruptionBudget>().has_status()) touched_.insert(budget->key);
+  }
+}
+
+const std::vector<ObjectKey>& Budgets::BudgetsOf(CohortId cohort) {
+  const auto [entry, added] = by_cohort_.try_emplace(cohort);
+  if (!added) return entry->second;
+  const Dictionary& dictionary = snapshot_.dictionary();
+  for (const Object* budget : snapshot_.objects().InNamespace(Kind::kPodDisruptionBudget,
+                                                              dictionary[cohort].namespace_name)) {
+    if (dictionary[budget->Get<SelectorId>()].Matches(dictionary[dictionary[cohort].labels])) {
+      entry->second.push_back(budget->key);
+    }
+  }
+  return entry->second;
+}
+
+void Budgets::Touch(CohortId cohort) {
+  for (const ObjectKey& key : BudgetsOf(cohort)) touched_.insert(key);
+}
+
+void Budgets::TouchBudget(const ObjectKey& key) {
+  by_cohort_.clear();
+  touched_.insert(key);
+}
+
+void Budgets::Update() {
+  for (const ObjectKey& key : std::exchange(touched_, {})) {
+    if (const Object* budget = snapshot_.objects().Find(key)) Recount(*budget);
+  }
+}
+
+void Budgets::Recount(const Object& budget) {
+  const Coverage coverage = CoverageOf(snapshot_, budget);
+  Edit<kube::PodDisruptionBudget>(snapshot_, budget, [&](kube::PodDisruptionBudget& edited) {
+    const std::string& at_least = edited.spec().min_available().text();
+    const bool counts_pods = !edited.spec().has_max_unavailable() && !at_least.ends_with('%');
+    const std::int64_t expected = counts_pods ? coverage.pods : coverage.replicas;
+    const std::int64_t desired =
+        edited.spec().has_max_unavailable()
+            ? expected - ShareOf(edited.spec().max_unavailable().text(), expected, Rounding::kUp)
+            : ShareOf(at_least, expected, Rounding::kUp);
+
+    const auto narrow = [](std::int64_t count) {
+      return static_cast<int>(std::clamp<std::int64_t>(count, 0, std::numeric_limits<int>::max()));
+    };
+    kube::PodDisruptionBudget::Status& status = *edited.mutable_status();
+    status.Clear();
+    status.set_observed_generation(edited.metadata().generation());
+    status.set_expected_pods(narrow(expected));
+    status.set_desired_healthy(narrow(desired));
+    status.set_current_healthy(coverage.healthy);
+    status.set_disruptions_allowed(expected > 0 ? narrow(coverage.healthy - narrow(desired)) : 0);
+  });
+}
+
+std::string Budgets::Objection(PodId pod) {
+  const std::vector<ObjectKey>& keys = BudgetsOf(snapshot_.pod(pod).cohort);
+  if (keys.empty() || snapshot_.status(pod).phase == PodStatus::Phase::kPending) return "";
+  const Cluster& cluster = snapshot_.cluster();
+  if (keys.size() > 1) {
+    return fmt::format("{} and {} both cover it, which eviction does not support",
+                       cluster.NameOf(keys[0]), cluster.NameOf(keys[1]));
+  }
+  Update();
+  const auto& budget = snapshot_.objects().Find(keys[0])->As<kube::PodDisruptionBudget>();
+  const kube::PodDisruptionBudget::Status& status = budget.status();
+  const bool unready_may_go =
+      budget.spec().unhealthy_pod_eviction_policy() == "AlwaysAllow" ||
+      (status.desired_healthy() > 0 && status.current_healthy() >= status.desired_healthy());
+  if (status.disruptions_allowed() > 0 || (!snapshot_.status(pod).ready && unready_may_go))
+    return "";
+  return fmt::format("{} needs {} healthy and has {}", cluster.NameOf(keys[0]),
+                     status.desired_healthy(), status.current_healthy());
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <plimsoll/cluster/snapshot.h>
+
+namespace plimsoll {
+
+// The disruption controller, and the eviction API that obeys it. A budget keeps the status that it
+// was read with until one of its pods changes.
+class Budgets {
+ public:
+  explicit Budgets(Snapshot& snapshot);
+
+  // A pod of this cohort has come, gone or become ready.
+  void Touch(CohortId cohort);
+  // A budget has been created, changed or deleted.
+  void TouchBudget(const ObjectKey& key);
+
+  // Brings the status of every touched budget up to date.
+  void Update();
+
+  // Why the API server would refuse to evict the pod now; empty if it would not.
+  std::string Objection(PodId pod);
+
+ private:
+  const std::vector<ObjectKey>& BudgetsOf(CohortId cohort);
+  void Recount(const Object& budget);
+
+  Snapshot& snapshot_;
+  std::map<CohortId, std::vector<ObjectKey>> by_cohort_;
+  std::set<ObjectKey> touched_;
+};
+
+}  // namespace plimsoll

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string_view>
+
+#include <plimsoll/engine/controllers/pod_control.h>
+
+namespace plimsoll {
+
+// The workload controllers. Each looks at a workload only when it or one of its pods has changed.
+class Controllers {
+ public:
+  // It takes the workloads as they are now for what their pods were made from, so it comes before
+  // any change. The arguments outlive it.
+  Controllers(Snapshot& snapshot, const AdmissionOptions& options, Ledger& ledger, Time now);
+
+  PodControl& control() { return control_; }
+
+  // Lets them create and delete pods until all wait for the scheduler.
+  void RunOnce();
+
+  // Removes a pod from its node. Its controller will make another, even one that the input lacks.
+  void Evict(PodId pod, std::string_view cause);
+  // The same for a pod that the scheduler is about to remove.
+  void NoteEviction(PodId pod, std::string_view cause);
+  void NoteBinding(PodId pod);
+  // A node has come, gone or changed.
+  void NoteNodes();
+
+  // Whether the controller of such pods is in the cluster, or was until it was deleted.
+  bool HasKnownController(CohortId cohort) const;
+
+  // An object has been created or replaced.
+  void NoteObject(const ObjectKey& key);
+  // Removes an object with all that it owns.
+  void DeleteObject(const ObjectKey& key);
+  // Its controller will make another, even one that the input lacks.
+  void DeletePod(PodId pod);
+
+ private:
+  void Sync(const Object& workload);
+  void ReplaceIfOrphan(PodId pod);
+
+  Snapshot& snapshot_;
+  PodControl control_;
+  std::set<ObjectKey> deleted_;
+  std::vector<Pod> orphans_;  // Evicted, and their controllers are not in the input.
+};
+
+}  // namespace plimsoll

@@ -1,0 +1,65 @@
+#include <cmath>
+
+#include <plimsoll/cluster/compile/requests.h>
+#include <plimsoll/engine/controllers/hpa.h>
+
+namespace plimsoll {
+namespace {
+
+using Hpa = kube::HorizontalPodAutoscaler;
+
+// Utilisation is measured against the containers that keep running.
+double RunningRequest(const kube::PodSpec& spec, const std::string& resource) {
+  Quantities total;
+  for (const kube::Container& each : spec.containers())
+    AddTo(total, ToQuantities(each.resources().requests()));
+  for (const kube::Container& each : spec.init_containers()) {
+    if (IsSidecar(each)) AddTo(total, ToQuantities(each.resources().requests()));
+  }
+  return total[resource].ToDouble();
+}
+
+std::optional<double> ReportedUtilization(const Hpa& hpa, const std::string& resource) {
+  for (const Hpa::Metric& metric : hpa.status().current_metrics()) {
+    if (metric.resource().name() == resource &&
+        metric.resource().current().has_average_utilization()) {
+      return metric.resource().current().average_utilization();
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+int ReplicasAfterResize(const Hpa& hpa, int replicas, const kube::PodSpec& before,
+                        const kube::PodSpec& after, Notes& notes) {
+  constexpr double kTolerance = 0.1;
+  // Each metric proposes a count, and the highest wins. One that requests do not affect is taken to
+  // be content with the present count.
+  double wanted = hpa.spec().metrics().empty() ? replicas : 0;
+  bool is_affected = false;
+  for (const Hpa::Metric& metric : hpa.spec().metrics()) {
+    const std::string& resource = metric.resource().name();
+    const double target = metric.resource().target().average_utilization();
+    const double old_request = RunningRequest(before, resource);
+    const double new_request = RunningRequest(after, resource);
+    const std::optional<double> utilization = ReportedUtilization(hpa, resource);
+    double ratio = 1;
+    if (target > 0 && new_request > 0 && utilization) {
+      ratio = *utilization * old_request / new_request / target;
+      is_affected |= new_request != old_request;
+    } else if (target > 0 && new_request != old_request) {
+      notes.Warn(fmt::format(
+          "HorizontalPodAutoscaler/{}/{} reports no use of {}, so its workload keeps its replicas.",
+          hpa.metadata().namespace_(), hpa.metadata().name(), resource));
+    }
+    wanted =
+        std::max(wanted, std::abs(ratio - 1) <= kTolerance ? replicas
+                                                           : std::ceil((replicas * ratio) - 1e-9));
+  }
+  if (!is_affected || replicas == 0) return replicas;
+  return static_cast<int>(std::max<double>({0, static_cast<double>(hpa.spec().min_replicas()),
+                                            std::min<double>(wanted, hpa.spec().max_replicas())}));
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string_view>
+
+#include <plimsoll/engine/controllers/budgets.h>
+#include <plimsoll/engine/controllers/ledger.h>
+#include <plimsoll/engine/controllers/revisions.h>
+
+namespace plimsoll {
+
+// The one way in which pods come and go: through admission, and with quotas, budgets and claims
+// following. It remembers which workloads have to look at their pods again.
+class PodControl {
+ public:
+  // Changes a draft into the pod of that number. It may give it a name.
+  using Personaliser = std::function<void(int index, kube::Pod&)>;
+
+  PodControl(Snapshot& snapshot, const AdmissionOptions& options, Ledger& ledger, Time now);
+
+  Snapshot& snapshot() { return snapshot_; }
+  Ledger& ledger() { return ledger_; }
+  Ownership& ownership() { return ownership_; }
+  Revisions& revisions() { return revisions_; }
+  Budgets& budgets() { return budgets_; }
+  Admission& admission() { return admission_; }
+  Time now() const { return now_; }
+
+  // Creates `count` pods of the controller, or as many as admission lets through, and enters the
+  // rest in the ledger. Throws InputError past limits::kPods.
+  PodList Create(const Object& controller, int count, const Personaliser& personalise = nullptr);
+  // The same for a DaemonSet: one pod for each node, from a draft that `complete` edits.
+  PodList CreateOn(const Object& daemon_set, std::span<const NodeId> nodes,
+                   const std::function<void(kube::Pod&)>& complete);
+  // A pod that has a name, and that no controller has made. None if admission refuses it.
+  PodId CreateAlone(kube::Pod pod);
+  // A new pending pod like `pod`, as a controller that is not in the input would make.
+  PodId CreateCopy(Pod pod);
+
+  // The controller's pods are all there, so an earlier refusal no longer stands.
+  void Satisfy(const Object& controller);
+
+  // Something has changed that may change admission's mind.
+  void RetryRefused();
+
+  void Delete(PodId pod);
+  // For a pod that someone else is about to remove.
+  void Release(PodId pod);
+
+  // Its workload and its budgets have to look again.
+  void Touch(PodId pod);
+  void Touch(const ObjectKey& workload) { touched_.insert(workload); }
+  std::set<ObjectKey> TakeTouched() { return std::exchange(touched_, {}); }
+
+ private:
+  std::optional<Refusal> Admit(kube::Pod& draft, Pod& pod);
+  PodId Add(Pod pod, const kube::Pod& admitted);
+  PodList CreateEach(const Object& controller, int count, kube::Pod draft, Pod pod,
+                     const Personaliser& personalise, std::span<const NodeId> pins);
+  void Reject(const Object& controller, Refusal refusal, int count);
+  std::uint32_t NextSerial();
+
+  Snapshot& snapshot_;
+  Ledger& ledger_;
+  Time now_;
+  Admission admission_;
+  Ownership ownership_;
+  Revisions revisions_;
+  Budgets budgets_;
+  StatusId new_status_;
+  std::optional<std::uint32_t> last_serial_;
+  std::set<ObjectKey> touched_;
+  std::set<ObjectKey> refused_;  // Controllers whose last pod admission refused.
+};
+
+}  // namespace plimsoll

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <plimsoll/engine/controllers/pod_control.h>
+
+namespace plimsoll {
+
+// Creates or deletes pods until a ReplicaSet or a ReplicationController has its replicas.
+void SyncReplicaSet(PodControl& control, const Object& replica_set);
+
+// Sorts pods into the order in which a ReplicaSet deletes them. `related` are the active pods of
+// the same Deployment.
+void SortForScaleIn(const Snapshot& snapshot, PodList& pods, const PodList& related, Time now);
+
+// Sets `spec.replicas` of a workload that has them, which replaces the object.
+const Object& SetReplicas(Snapshot& snapshot, const Object& workload, int replicas);
+
+}  // namespace plimsoll

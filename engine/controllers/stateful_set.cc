@@ -1,0 +1,152 @@
+#include <plimsoll/base/text.h>
+#include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/engine/controllers/stateful_set.h>
+#include <plimsoll/engine/controllers/volumes.h>
+#include <plimsoll/proto/workload.pb.h>
+
+namespace plimsoll {
+namespace {
+
+class StatefulSetSync {
+ public:
+  StatefulSetSync(PodControl& control, const Object& set)
+      : control_(control),
+        snapshot_(control.snapshot()),
+        set_(set),
+        spec_(set.As<kube::Workload>().spec()),
+        name_(snapshot_.cluster().NameOf(set.key)),
+        first_(spec_.ordinals().start()),
+        end_(first_ + spec_.replicas()),
+        in_order_(spec_.pod_management_policy() != "Parallel") {
+    for (const PodId pod : control.ownership().ActivePodsOf(set.key)) {
+      const std::string_view name = snapshot_.pod(pod).stem;
+      if (const auto ordinal = ParseInteger<int>(name.substr(name.rfind('-') + 1)))
+        pods_[*ordinal] = pod;
+    }
+  }
+
+  void Run() {
+    control_.ledger().stalls.erase(name_);
+    control_.Satisfy(set_);
+    if (CreateMissing()) {
+      DeleteSurplus();
+      if (ReplaceOutdated()) return;
+    }
+    NoteStalledRollout();
+  }
+
+ private:
+  std::string PodName(std::int64_t ordinal) const {
+    return fmt::format("{}-{}", set_.metadata->name(), ordinal);
+  }
+
+  std::string ClaimName(const kube::PersistentVolumeClaim& source, std::int64_t ordinal) const {
+    return source.metadata().name() + "-" + PodName(ordinal);
+  }
+
+  // Returns false if the rest has to wait.
+  bool CreateMissing() {
+    std::vector<std::int64_t> missing;
+    bool all_available = true;
+    for (std::int64_t ordinal = first_; ordinal < end_ && (all_available || !in_order_);
+         ++ordinal) {
+      const auto pod = pods_.find(ordinal);
+      if (pod == pods_.end()) missing.push_back(ordinal);
+      all_available &= pod != pods_.end() && IsAvailable(snapshot_, pod->second);
+      const auto held_back = spec_.replicas() - std::ssize(pods_) - std::ssize(missing);
+      if (in_order_ && !all_available && held_back > 0) {
+        control_.ledger().stalls[name_] =
+            fmt::format("{} does not create {} while {} is not ready.", name_,
+                        Counted(held_back, "more pod"), PodName(ordinal));
+      }
+    }
+    if (!missing.empty()) {
+      control_.Create(set_, static_cast<int>(missing.size()),
+                      [&](int index, kube::Pod& pod) { Personalise(missing[index], pod); });
+    }
+    return missing.empty() && (all_available || !in_order_);
+  }
+
+  void Personalise(std::int64_t ordinal, kube::Pod& pod) {
+    kube::ObjectMeta& metadata = *pod.mutable_metadata();
+    metadata.set_name(PodName(ordinal));
+    SetValue(*metadata.mutable_labels(), "statefulset.kubernetes.io/pod-name", metadata.name());
+    SetValue(*metadata.mutable_labels(), "apps.kubernetes.io/pod-index", std::to_string(ordinal));
+    for (kube::PersistentVolumeClaim claim : spec_.volume_claim_templates()) {
+      const std::string volume_name = claim.metadata().name();
+      const std::string claim_name = ClaimName(claim, ordinal);
+      Repeated<kube::Volume>& volumes = *pod.mutable_spec()->mutable_volumes();
+      EraseIf(volumes, [&](const kube::Volume& each) { return each.name() == volume_name; });
+      kube::Volume& volume = *volumes.Add();
+      volume.set_name(volume_name);
+      volume.mutable_persistent_volume_claim()->set_claim_name(claim_name);
+
+      claim.mutable_metadata()->set_name(claim_name);
+      claim.mutable_metadata()->set_namespace_(metadata.namespace_());
+      claim.mutable_metadata()->mutable_labels()->MergeFrom(spec_.selector().match_labels());
+      CreateClaim(snapshot_, std::move(claim));
+    }
+  }
+
+  void DeleteSurplus() {
+    const bool deletes_claims =
+        spec_.persistent_volume_claim_retention_policy().when_scaled() == "Delete";
+    std::erase_if(pods_, [&](const auto& entry) {
+      if (entry.first >= first_ && entry.first < end_) return false;
+      control_.Delete(entry.second);
+      for (const kube::PersistentVolumeClaim& claim : spec_.volume_claim_templates()) {
+        if (!deletes_claims) break;
+        snapshot_.EraseObject({Kind::kPersistentVolumeClaim, set_.key.namespace_name,
+                               snapshot_.dictionary().Intern(ClaimName(claim, entry.first))});
+      }
+      return true;
+    });
+  }
+
+  // One at a time, from the highest ordinal down, each waiting for the one before to be ready.
+  // Returns whether it deleted one.
+  bool ReplaceOutdated() {
+    const auto partition = FirstToUpdate();
+    for (auto at = pods_.end(); at != partition;) {
+      const PodId pod = (--at)->second;
+      if (control_.revisions().IsOutdated(pod, set_)) {
+        control_.Delete(pod);
+        return true;
+      }
+      if (!IsAvailable(snapshot_, pod)) break;
+    }
+    return false;
+  }
+
+  std::map<std::int64_t, PodId>::iterator FirstToUpdate() {
+    if (spec_.update_strategy().type() == "OnDelete") return pods_.end();
+    return pods_.lower_bound(first_ + spec_.update_strategy().rolling_update().partition());
+  }
+
+  void NoteStalledRollout() {
+    const auto left = std::count_if(FirstToUpdate(), pods_.end(), [&](const auto& entry) {
+      return control_.revisions().IsOutdated(entry.second, set_);
+    });
+    if (left == 0) return;
+    control_.ledger().stalls[name_] =
+        fmt::format("The rollout of {} stalls with {} left.", name_, Counted(left, "old pod"));
+  }
+
+  PodControl& control_;
+  Snapshot& snapshot_;
+  const Object& set_;
+  const kube::Workload::Spec& spec_;
+  std::string name_;
+  std::int64_t first_;
+  std::int64_t end_;
+  bool in_order_;
+  std::map<std::int64_t, PodId> pods_;
+};
+
+}  // namespace
+
+void SyncStatefulSet(PodControl& control, const Object& stateful_set) {
+  StatefulSetSync(control, stateful_set).Run();
+}
+
+}  // namespace plimsoll

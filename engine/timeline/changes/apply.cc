@@ -1,0 +1,212 @@
+#include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/compile/object.h>
+#include <plimsoll/cluster/workloads.h>
+#include <plimsoll/engine/controllers/job.h>
+#include <plimsoll/engine/controllers/volumes.h>
+#include <plimsoll/engine/timeline/changes.h>
+#include <plimsoll/engine/timeline/changes/each_change.h>
+#include <plimsoll/engine/timeline/changes/workload_targets.h>
+#include <plimsoll/engine/timeline/changes/workload_validation.h>
+
+namespace plimsoll {
+namespace {
+
+using google::protobuf::Message;
+
+bool IsConfiguration(Kind kind) {
+  return kind == Kind::kNodeGroup || kind == Kind::kConfigMap ||
+         InfoOf(kind).scope == KindInfo::Scope::kFile;
+}
+
+std::string NameOfManifest(const Manifest& manifest) {
+  const kube::ObjectMeta& metadata = MetadataOf(*manifest.message);
+  return ObjectName(InfoOf(manifest.kind).name, metadata.namespace_(), metadata.name());
+}
+
+// What a manifest does not own stays as it is: the object's identity and its status.
+std::unique_ptr<Message> MergedWith(const Object* old, const Message& manifest, Time now) {
+  std::unique_ptr<Message> merged(manifest.New());
+  merged->CopyFrom(manifest);
+  kube::ObjectMeta& metadata = MutableMetadataOf(*merged);
+  *metadata.mutable_creation_timestamp() = TimestampOf(now);
+  const auto* status = merged->GetDescriptor()->FindFieldByName("status");
+  const google::protobuf::Reflection& reflection = *merged->GetReflection();
+  if (status != nullptr) reflection.ClearField(merged.get(), status);
+  if (old == nullptr) return merged;
+
+  metadata.set_uid(old->metadata->uid());
+  if (old->metadata->has_creation_timestamp())
+    *metadata.mutable_creation_timestamp() = old->metadata->creation_timestamp();
+  *metadata.mutable_owner_references() = old->metadata->owner_references();
+  if (status != nullptr && reflection.HasField(*old->message, status)) {
+    reflection.MutableMessage(merged.get(), status)
+        ->CopyFrom(reflection.GetMessage(*old->message, status));
+  }
+  return merged;
+}
+
+// The same goes for replicas that it leaves to an HPA, and for the mark of a restart.
+template <typename WorkloadMessage>
+void KeepLiveFields(const Object* old, WorkloadMessage& workload) {
+  if (old == nullptr) return;
+  const auto& live = old->As<WorkloadMessage>().spec();
+  auto& spec = *workload.mutable_spec();
+  if (!spec.has_replicas() && live.has_replicas()) spec.set_replicas(live.replicas());
+  const std::string* restart =
+      FindValue(live.template_().metadata().annotations(), kRestartedAtAnnotation);
+  if (restart != nullptr &&
+      FindValue(spec.template_().metadata().annotations(), kRestartedAtAnnotation) == nullptr) {
+    SetValue(*spec.mutable_template_()->mutable_metadata()->mutable_annotations(),
+             kRestartedAtAnnotation, *restart);
+  }
+}
+
+class Applier {
+ public:
+  explicit Applier(Planner& planner)
+      : planner_(planner),
+        snapshot_(planner.snapshot()),
+        control_(planner.controllers().control()) {}
+
+  void Apply(const Manifest& manifest) {
+    Dictionary& dictionary = snapshot_.dictionary();
+    const kube::ObjectMeta& metadata = MetadataOf(*manifest.message);
+    const ObjectKey key{manifest.kind, dictionary.Intern(metadata.namespace_()),
+                        dictionary.Intern(metadata.name())};
+    if (key.kind == Kind::kPod) {
+      ApplyPod(static_cast<const kube::Pod&>(*manifest.message));
+    } else if (key.kind == Kind::kNode || key.kind == Kind::kCsiNode) {
+      snapshot_.notes().Warn(
+          "--apply leaves out Nodes and CSINodes. To add nodes, apply a NodeGroup with "
+          "status.targetSize.");
+    } else if (key.kind == Kind::kPersistentVolumeClaim) {
+      claims_.push_back(static_cast<const kube::PersistentVolumeClaim*>(manifest.message.get()));
+    } else if (!IsConfiguration(key.kind)) {
+      ApplyObject(manifest, snapshot_.objects().Find(key));
+    }
+  }
+
+  // Claims come last, so that they find the classes and volumes that came with them.
+  void Finish() {
+    for (const kube::PersistentVolumeClaim* claim : claims_) {
+      Validating(ObjectName("PersistentVolumeClaim", claim->metadata().namespace_(),
+                            claim->metadata().name()),
+                 [&] { CreateClaim(snapshot_, *claim); });
+    }
+  }
+
+ private:
+  void Refuse(const std::string& name, Refusal refusal) {
+    planner_.ledger().rejections[name] = {std::move(refusal)};
+  }
+
+  // A value that the model cannot take is one that the API server would not have stored.
+  void Validating(const std::string& name, auto work) {
+    try {
+      work();
+    } catch (const InputError& error) {
+      Refuse(name,
+             {"Validation", fmt::format("{}: Invalid value: {}", error.field(), error.problem())});
+    }
+  }
+
+  // A pod that exists cannot be changed in any way that matters here.
+  void ApplyPod(const kube::Pod& pod) {
+    if (pod_names_.empty()) {
+      for (const PodId id : snapshot_.cluster().pods.ids()) {
+        if (snapshot_.pod(id).state != Pod::State::kGone)
+          pod_names_.insert(snapshot_.cluster().NameOf(id));
+      }
+    }
+    if (pod_names_.insert(pod.metadata().namespace_() + "/" + pod.metadata().name()).second) {
+      control_.CreateAlone(pod);
+    }
+  }
+
+  void ApplyObject(const Manifest& manifest, const Object* old) {
+    const Kind kind = manifest.kind;
+    // A Job's template cannot change, and a volume that exists is bound as it is.
+    if (old != nullptr && (kind == Kind::kJob || kind == Kind::kPersistentVolume)) return;
+    std::unique_ptr<Message> message = MergedWith(old, *manifest.message, planner_.now());
+    CompleteAsStored(kind, old, *message);
+
+    const std::string name = NameOfManifest(manifest);
+    std::optional<Object> object;
+    Validating(name,
+               [&] { object = CompileObject(kind, std::move(message), snapshot_.dictionary()); });
+    if (!object) return;
+    object->file = snapshot_.dictionary().Intern(manifest.file);
+    if (std::optional<Refusal> refusal = Judge(*object, old)) {
+      Refuse(name, std::move(*refusal));
+      return;
+    }
+    const ObjectKey key = object->key;
+    snapshot_.PutObject(std::move(*object));
+    planner_.controllers().NoteObject(key);
+    if (kind == Kind::kCronJob) RunOnceIfChanged(*snapshot_.objects().Find(key));
+  }
+
+  void CompleteAsStored(Kind kind, const Object* old, Message& message) {
+    if (kind == Kind::kReplicationController) {
+      KeepLiveFields(old, static_cast<kube::ReplicationController&>(message));
+    } else if (kind == Kind::kJob) {
+      LabelJobPods(static_cast<kube::Workload&>(message));
+    } else if (IsWorkload(kind)) {
+      KeepLiveFields(old, static_cast<kube::Workload&>(message));
+    } else if (kind == Kind::kPersistentVolume) {
+      static_cast<kube::PersistentVolume&>(message).mutable_status()->set_phase("Available");
+    } else if (kind == Kind::kNamespace) {
+      kube::ObjectMeta& metadata = MutableMetadataOf(message);
+      SetValue(*metadata.mutable_labels(), "kubernetes.io/metadata.name", metadata.name());
+    }
+  }
+
+  std::optional<Refusal> Judge(const Object& object, const Object* old) {
+    if (!IsWorkload(object.key.kind)) return std::nullopt;
+    if (std::string objection = ObjectionToWorkload(snapshot_, object, old); !objection.empty()) {
+      return Refusal{"Validation", std::move(objection)};
+    }
+    const int replicas =
+        object.key.kind == Kind::kJob ? PodsWantedByJob(object) : object.Get<Workload>().replicas;
+    if (old == nullptr || old->Get<Workload>().replicas != replicas) {
+      snapshot_.cluster().WithinObject(object, [&] { CheckReplicas(snapshot_, object, replicas); });
+    }
+    return std::nullopt;
+  }
+
+  void RunOnceIfChanged(const Object& cron_job) {
+    if (control_.revisions().NewRevisionOf(cron_job).empty() || !TriggerCronJob(control_, cron_job))
+      return;
+    snapshot_.notes().Assume(
+        "A plan has no clock, so a CronJob that is new or changed runs one Job.");
+  }
+
+  Planner& planner_;
+  Snapshot& snapshot_;
+  PodControl& control_;
+  std::vector<const kube::PersistentVolumeClaim*> claims_;
+  std::set<std::string> pod_names_;
+};
+
+}  // namespace
+
+void ApplyConfiguration(std::span<const LoadedChange> changes, Cluster& cluster) {
+  for (const LoadedChange& change : changes) {
+    for (const Manifest& manifest : change.manifests.objects) {
+      if (!IsConfiguration(manifest.kind)) continue;
+      Object object = CompileObject(manifest.kind, manifest.message, cluster.dictionary);
+      object.file = cluster.dictionary.Intern(manifest.file);
+      const ObjectKey key = object.key;
+      cluster.objects.Exchange(key, std::move(object));
+    }
+  }
+}
+
+void ApplyManifests(Planner& planner, const Manifests& manifests) {
+  for (const std::string& warning : manifests.warnings) planner.snapshot().notes().Warn(warning);
+  Applier applier(planner);
+  for (const Manifest& manifest : manifests.objects) applier.Apply(manifest);
+  applier.Finish();
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,66 @@
+#include <plimsoll/cluster/workloads.h>
+#include <plimsoll/engine/timeline/changes/each_change.h>
+
+namespace plimsoll {
+namespace {
+
+// A node that a budget keeps from draining stays, and so does its group.
+void DeleteNodeGroup(Planner& planner, NodeGroupId id) {
+  Snapshot& snapshot = planner.snapshot();
+  planner.SettleEarlierChanges();
+  planner.cloud().StockOut(id);
+  NodeGroup group = snapshot.group(id);
+  group.min_size = 0;
+  snapshot.UpdateGroup(id, group);
+
+  std::vector<NodeId> members = snapshot.nodes().ToVector();
+  std::erase_if(members, [&](NodeId node) { return snapshot.node(node).group != id; });
+  const std::vector<NodeId> emptied = DrainNodes(planner, members);
+  for (const NodeId node : emptied) planner.RemoveNode(node, Ledger::kDrained);
+
+  group.size = static_cast<int>(members.size() - emptied.size());
+  group.max_size = group.size;
+  group.max_is_assumed = false;
+  group.deleted = group.size == 0;
+  snapshot.UpdateGroup(id, std::move(group));
+}
+
+void DeleteNamespaceContents(Planner& planner, Symbol name) {
+  Snapshot& snapshot = planner.snapshot();
+  for (const PodId pod : snapshot.cluster().pods.ids()) {
+    if (snapshot.pod(pod).state != Pod::State::kGone &&
+        snapshot.cohort(pod).namespace_name == name) {
+      planner.controllers().control().Delete(pod);
+    }
+  }
+  for (const KindInfo& info : Kinds()) {
+    while (info.scope == KindInfo::Scope::kNamespace) {
+      const std::vector<const Object*> objects = snapshot.objects().InNamespace(info.kind, name);
+      if (objects.empty()) break;
+      planner.controllers().DeleteObject(ObjectKey(objects.front()->key));
+    }
+  }
+}
+
+}  // namespace
+
+void DeleteObject(Planner& planner, std::string_view argument, std::string_view default_namespace) {
+  Snapshot& snapshot = planner.snapshot();
+  const ObjectKey key = ParseObjectKey(snapshot.dictionary(), argument, default_namespace);
+  const std::string_view name = snapshot.dictionary()[key.name];
+  if (key.kind == Kind::kNodeGroup) {
+    DeleteNodeGroup(planner, FindGroup(snapshot, name));
+  } else if (key.kind == Kind::kNode) {
+    for (const NodeId node : FindNodes(snapshot, name).nodes)
+      planner.RemoveNode(node, Ledger::kNodeReclaimed);
+  } else if (key.kind == Kind::kPod) {
+    planner.controllers().DeletePod(
+        FindPod(snapshot, name, snapshot.dictionary()[key.namespace_name]));
+  } else {
+    FindObject(snapshot, argument, default_namespace);
+    if (key.kind == Kind::kNamespace) DeleteNamespaceContents(planner, key.name);
+    planner.controllers().DeleteObject(key);
+  }
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,27 @@
+#include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/edit_objects.h>
+#include <plimsoll/engine/timeline/changes/each_change.h>
+#include <plimsoll/engine/timeline/changes/workload_targets.h>
+
+namespace plimsoll {
+
+// As kubectl does it: by an annotation that makes the template a new one.
+void RestartWorkloads(Planner& planner, std::string_view argument,
+                      std::string_view default_namespace) {
+  Snapshot& snapshot = planner.snapshot();
+  for (const ObjectKey& key :
+       FindWorkloads(snapshot, argument, default_namespace, ObjectToRolling)) {
+    Edit<kube::Workload>(snapshot, *snapshot.objects().Find(key), [&](kube::Workload& workload) {
+      auto& annotations =
+          *workload.mutable_spec()->mutable_template_()->mutable_metadata()->mutable_annotations();
+      // A plan has no clock, so a saved cluster may have been restarted at this very time.
+      const std::string* earlier = FindValue(annotations, kRestartedAtAnnotation);
+      const bool is_taken = earlier != nullptr && *earlier == FormatTime(planner.now());
+      SetValue(annotations, kRestartedAtAnnotation,
+               FormatTime(planner.now() + std::chrono::seconds(is_taken ? 1 : 0)));
+    });
+    planner.controllers().control().Touch(key);
+  }
+}
+
+}  // namespace plimsoll
