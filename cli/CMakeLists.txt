@@ -1,0 +1,9 @@
+plimsoll_folder(cli PUBLIC plimsoll_api PRIVATE CLI11::CLI11)
+set_source_files_properties(arguments.cc PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON  # CLI11 is slow to compile, and seldom needs to be.
+  COMPILE_OPTIONS -O1
+  COMPILE_DEFINITIONS PLIMSOLL_VERSION="${PROJECT_VERSION}")
+
+add_executable(plimsoll main.cc)
+target_link_libraries(plimsoll PRIVATE plimsoll_cli)
+set_target_properties(plimsoll PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <plimsoll/cluster/cluster.h>
+#include <plimsoll/config/change.h>
+#include <plimsoll/config/flags.h>
+#include <plimsoll/engine/plugins.h>
+#include <plimsoll/formats/reader.h>
+#include <plimsoll/proto/results.pb.h>
+
+// One function a command. Each takes its own Cluster: pass a copy to keep the original, or move it
+// in. They keep no state, so any number may run at once, and they throw InputError for bad input.
+namespace plimsoll {
+
+// Reads files, folders and "-" in order. Of two objects with one name, the later counts.
+Cluster LoadCluster(const std::vector<std::string>& paths, const ReadOptions& options = {});
+
+// What every command takes.
+struct Request {
+  std::vector<Setting> settings;  // Flags from the table in config/flags.cc.
+  std::vector<Change> changes;    // Applied in order, before the command answers.
+  ReadOptions reading;            // For changes' manifests and names.
+  Plugins plugins;
+};
+
+template <typename Result>
+struct Answer {
+  Result result;
+  Cluster cluster;  // As the command left it.
+};
+
+// What is here?
+Answer<results::Show> Show(Cluster cluster, const Request& request = {});
+
+// Where does the cluster end up?
+Answer<results::Plan> Plan(Cluster cluster, const Request& request = {});
+
+struct PodsQuestion {
+  std::vector<std::string> pods;  // "[namespace/]name"; all pending pods if empty.
+  bool per_node = false;
+};
+
+// Why is a pod pending, and what would help? Each is judged alone.
+Answer<results::ExplainPods> ExplainPods(Cluster cluster, const Request& request = {},
+                                         const PodsQuestion& question = {});
+
+struct ScaleUpQuestion {
+  bool until_stable = false;
+  // If false, stages and options only count their pods, which is all that a table shows.
+  bool names_pods = true;
+};
+
+// What does the autoscaler's next loop do, and why?
+Answer<results::ExplainScaleUp> ExplainScaleUp(Cluster cluster, const Request& request = {},
+                                               const ScaleUpQuestion& question = {});
+
+}  // namespace plimsoll

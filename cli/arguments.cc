@@ -1,0 +1,214 @@
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <plimsoll/base/text.h>
+#include <plimsoll/cli/arguments.h>
+#include <plimsoll/cli/commands.h>
+#include <plimsoll/formats/save.h>
+
+namespace plimsoll {
+namespace {
+
+constexpr const char* kOverview =
+    "Plimsoll tells what a Kubernetes cluster will do before it does it.";
+constexpr const char* kFirstSteps = R"(Examples:
+  kubectl get nodes,ns,pods,deploy,rs,sts,ds,jobs,cj,hpa,pdb,pc,runtimeclasses,pvc,pv,sc,csinodes,limits,quota,svc,cm -A -o json > cluster.json
+  plimsoll show -f cluster.json
+  plimsoll explain pods -f cluster.json
+  plimsoll plan -f cluster.json --scale all=max
+
+Exit status: 0 answered, 1 a --fail- condition holds, 2 bad input or usage.)";
+
+using Handler = std::function<void(const std::string&)>;
+
+// Every use of the option goes to `handle`, in the order of the command line.
+CLI::Option* AddValue(CLI::App& app, const std::string& names, std::string_view value_name,
+                      std::string_view help, const Handler& handle) {
+  return app.add_option_function<std::string>(names, handle, std::string(help))
+      ->type_name(std::string(value_name))
+      ->allow_extra_args(false)
+      ->trigger_on_parse();
+}
+
+void CheckChoice(const std::string& flag, const std::string& name,
+                 const std::vector<std::string>& known) {
+  if (std::ranges::count(known, name) > 0) return;
+  throw InputError(flag, known.empty() ? "this command has nothing to measure"
+                                       : fmt::format("{} is not one of {}", Quoted(name),
+                                                     fmt::join(known, ", ")));
+}
+
+void AddConditions(CLI::App& app, const Command& command, Invocation& call) {
+  std::vector<std::string> states = command.fail_on;
+  states.emplace_back("warning");
+  AddValue(app, "--fail-on", "WHAT",
+           fmt::format("Exit with 1 on any of: {}", fmt::join(states, ", ")),
+           [&call, states](const std::string& text) {
+             for (const std::string_view name : Split(text, ",")) {
+               CheckChoice("--fail-on", std::string(name), states);
+               call.conditions.push_back({std::string(name), 0, fmt::format("--fail-on {}", name)});
+             }
+           });
+  AddValue(app, "--fail-above", "WHAT=N",
+           fmt::format("Exit with 1 above a limit on: {}", fmt::join(command.fail_above, ", ")),
+           [&](const std::string& text) {
+             const std::string name = text.substr(0, text.find('='));
+             CheckChoice("--fail-above", name, command.fail_above);
+             const std::optional<double> limit =
+                 ParseNumber(text.substr(std::min(name.size() + 1, text.size())));
+             if (!limit)
+               throw InputError("--fail-above", fmt::format("needs a number, as in {}=100", name));
+             call.conditions.push_back({name, *limit, "--fail-above " + text});
+           })
+      ->group(command.fail_above.empty() ? "" : "Options");
+}
+
+void AddInputAndOutput(CLI::App& app, Invocation& call) {
+  AddValue(app, "-f,--filename", "PATH",
+           "The cluster: a JSON or YAML file, a .gz, a folder, or -. Repeatable",
+           [&](const std::string& path) { call.paths.push_back(path); });
+  AddValue(app, "-n,--namespace", "NAME", "For manifests and names that have none [default]",
+           [&](const std::string& name) { call.request.reading.default_namespace = name; });
+  AddValue(app, "-o,--output", "FORMAT", "table, json or yaml [table]",
+           [&](const std::string& text) {
+             const std::string name = Lowercase(text);
+             CheckChoice("--output", name, {"table", "json", "yaml"});
+             call.format = name == "json" ? TextFormat::kJson : TextFormat::kYaml;
+             if (name == "table") call.format.reset();
+           });
+  AddValue(app, "--save", "FILE", "Write the resulting cluster, as .json or .yaml",
+           [&](const std::string& path) {
+             FormatOfPath(path);
+             call.save_path = path;
+           });
+  AddValue(app, "--threads", "N", "The answer does not depend on it [every core]",
+           [&](const std::string& text) {
+             call.request.reading.threads = ParseInteger<int>(text).value_or(0);
+             if (call.request.reading.threads < 1)
+               throw InputError("--threads", Quoted(text) + " is not a number from 1 up");
+           });
+  app.add_flag("--timings", call.timings, "Also say how long reading and deciding took");
+}
+
+void AddChanges(CLI::App& app, Invocation& call) {
+  for (const ChangeFlag& flag : ChangeFlags()) {
+    AddValue(app, fmt::format("--{}", flag.name), flag.value_name, flag.help,
+             [&](const std::string& text) { call.request.changes.push_back({flag.type, text}); })
+        ->group(
+            "Changes, made in order (WORKLOAD is KIND/[NAMESPACE/]NAME or all; NODES a name or a "
+            "selector)");
+  }
+}
+
+void AddSettings(CLI::App& app, Invocation& call) {
+  for (const Flag& flag : Flags()) {
+    const std::string name = fmt::format("--{}", flag.name);
+    const Handler add = [&](const std::string& value) {
+      call.request.settings.push_back({std::string(flag.name), value});
+      Options scratch;
+      Apply(call.request.settings.back(), scratch);
+    };
+    CLI::Option* option =
+        flag.use == Flag::Use::kSwitch
+            ? app.add_flag(name)->description(std::string(flag.help))->each(add)->trigger_on_parse()
+            : AddValue(app, name, flag.value_name, flag.help, add);
+    if (flag.owner == Flag::Owner::kAutoscaler)
+      option->group("The autoscaler's flags, over those of its own pod");
+    if (flag.help.empty()) option->group("");
+  }
+}
+
+void AddCommand(CLI::App& program, const Command& command, Invocation& call) {
+  const std::vector<std::string_view> words = Split(command.name, " ");
+  CLI::App& parent =
+      words.size() == 1 ? program : *program.get_subcommand(std::string(words.front()));
+  CLI::App& app = *parent.add_subcommand(std::string(words.back()), std::string(command.question));
+  app.footer(fmt::format("Examples:\n{}", command.examples));
+  app.preparse_callback([&](std::size_t) { call.command = &command; });
+
+  AddInputAndOutput(app, call);
+  AddConditions(app, command, call);
+  if (command.name == "explain pods") {
+    app.alias("pod");
+    app.add_option("POD", call.pods.pods, "[NAMESPACE/]NAME; by default every pending pod")
+        ->type_name("");
+    app.add_flag("--per-node", call.pods.per_node, "Each node's reasons or scores");
+  } else if (command.name == "explain scale-up") {
+    app.add_flag("--until-stable", call.until_stable,
+                 "Go on until a loop asks for nothing, and sum the increases");
+  }
+  AddChanges(app, call);
+  AddSettings(app, call);
+}
+
+void CheckNothingIsLeft(const CLI::App& program, const Invocation& call) {
+  std::vector<std::string> known;
+  const CLI::App* app = &program;
+  while (!app->get_subcommands().empty()) app = app->get_subcommands().front();
+  for (const CLI::Option* option : app->get_options()) {
+    for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+  }
+  std::vector<std::string> left = program.remaining(true);
+  std::erase(left, "--");
+  if (call.command == nullptr) {
+    std::vector<std::string> names;
+    for (const Command& command : Commands()) names.emplace_back(command.name);
+    const bool is_wrong = !left.empty() && !left.front().starts_with('-');
+    throw InputError(fmt::format(
+        "{}; the commands are {}",
+        is_wrong ? "unknown command " + Quoted(left.front()) : "a command must come first",
+        ListOf(names, names.size())));
+  }
+  if (left.empty()) return;
+  // Only the name: the value of a flag that was pasted by mistake may be a secret.
+  const std::string word = left.front().substr(0, left.front().find('='));
+  throw InputError(
+      word.starts_with('-')
+          ? fmt::format("unknown flag {}{}", word, Suggestion(word, known))
+          : fmt::format("unexpected argument {}; a file needs -f before it", Quoted(word)));
+}
+
+void CheckInputs(const Invocation& call) {
+  if (call.paths.empty()) throw InputError("no cluster was given; name a dump with -f PATH");
+  const auto reads_stdin = [](const Change& each) {
+    return each.type == Change::Type::kApply && each.argument == "-";
+  };
+  if (std::ranges::count(call.paths, "-") +
+          std::ranges::count_if(call.request.changes, reads_stdin) >
+      1) {
+    throw InputError("standard input can be read only once");
+  }
+}
+
+}  // namespace
+
+std::optional<Invocation> ParseArguments(std::vector<std::string> words, std::ostream& out) {
+  Invocation call;
+  CLI::App program(kOverview, "plimsoll");
+  program.allow_extras()->require_subcommand(0, 1);
+  program.get_formatter()->column_width(40);
+  program.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  program.set_version_flag("--version", "plimsoll " PLIMSOLL_VERSION);
+  for (const Command& command : Commands()) {
+    if (command.name == "explain pods")
+      program.add_subcommand("explain", "Why? Ask of pods or of scale-up");
+    AddCommand(program, command, call);
+  }
+  program.footer(kFirstSteps);
+
+  if (words.empty() || words.front() == "help") words = {"--help"};
+  std::ranges::reverse(words);
+  try {
+    program.parse(words);
+  } catch (const CLI::Success& request) {
+    program.exit(request, out);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(error.what());
+  }
+  CheckNothingIsLeft(program, call);
+  CheckInputs(call);
+  return call;
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <plimsoll/api/api.h>
+#include <plimsoll/formats/write/emitter.h>
+
+namespace plimsoll {
+
+struct Command;
+
+// From --fail-on and --fail-above: it holds if the answer's measure of that name is above `limit`.
+struct FailCondition {
+  std::string measure;
+  double limit = 0;
+  std::string spelling;
+};
+
+// A command line, understood.
+struct Invocation {
+  const Command* command = nullptr;
+  std::vector<std::string> paths;
+  Request request;
+  PodsQuestion pods;
+  bool until_stable = false;
+
+  std::optional<TextFormat> format;  // Absent for a table.
+  std::string save_path;
+  std::vector<FailCondition> conditions;
+  bool timings = false;
+};
+
+}  // namespace plimsoll

@@ -1,0 +1,86 @@
+#include <chrono>
+
+#include <fmt/core.h>
+
+#include <plimsoll/cli/arguments.h>
+#include <plimsoll/cli/commands.h>
+#include <plimsoll/cli/run.h>
+#include <plimsoll/formats/save.h>
+#include <plimsoll/formats/write/message_writer.h>
+
+namespace plimsoll {
+namespace {
+
+class Stopwatch {
+ public:
+  // The seconds since the last lap.
+  double Lap() {
+    const auto now = std::chrono::steady_clock::now();
+    return std::chrono::duration<double>(now - std::exchange(last_, now)).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+};
+
+void Print(const Outcome& outcome, const Invocation& call, const Console& console) {
+  for (const std::string& warning : outcome.cluster.notes.warnings()) {
+    console.err << "warning: " << Printable(warning) << '\n';
+  }
+  if (call.format) {
+    WriteMessage(*outcome.result, *call.format,
+                 [&](std::string_view bytes) { console.out << bytes; });
+  } else {
+    Page page(console.colour);
+    outcome.render(page);
+    console.out << page.text();
+  }
+  if (!console.out.flush()) throw InputError("standard output cannot be written");
+}
+
+int CheckConditions(const Outcome& outcome, const Invocation& call, const Console& console) {
+  int status = kExitAnswered;
+  for (const FailCondition& condition : call.conditions) {
+    const double value = outcome.measures.at(condition.measure);
+    if (value <= condition.limit) continue;
+    console.err << fmt::format("plimsoll: {} holds: {:.0f}\n", Printable(condition.spelling),
+                               value);
+    status = kExitConditionHolds;
+  }
+  return status;
+}
+
+int Run(const Invocation& call, const Console& console) {
+  Stopwatch stopwatch;
+  results::Timings timings;
+  Cluster cluster = LoadCluster(call.paths, call.request.reading);
+  timings.set_read_seconds(stopwatch.Lap());
+  const Outcome outcome = call.command->run(std::move(cluster), call);
+  timings.set_decide_seconds(stopwatch.Lap());
+  if (call.timings) outcome.set_timings(timings);
+
+  // First, so that an answer is printed only if all went well.
+  if (!call.save_path.empty()) SaveCluster(outcome.cluster, call.save_path);
+  Print(outcome, call, console);
+  if (call.timings && !call.format) {
+    console.err << fmt::format("Read in {:.3f} s, decided in {:.3f} s.\n", timings.read_seconds(),
+                               timings.decide_seconds());
+  }
+  return CheckConditions(outcome, call, console);
+}
+
+}  // namespace
+
+int RunCommandLine(std::vector<std::string> words, const Console& console) {
+  try {
+    const std::optional<Invocation> call = ParseArguments(std::move(words), console.out);
+    return call ? Run(*call, console) : kExitAnswered;
+  } catch (const InputError& error) {
+    console.err << "plimsoll: " << Printable(error.what()) << '\n';
+  } catch (const std::bad_alloc&) {
+    console.err << "plimsoll: out of memory\n";
+  }
+  return kExitBadInput;
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace plimsoll {
+
+struct Console {
+  std::ostream& out;
+  std::ostream& err;
+  bool colour = false;
+};
+
+inline constexpr int kExitAnswered = 0;
+inline constexpr int kExitConditionHolds = 1;
+inline constexpr int kExitBadInput = 2;
+
+// The whole program, given the words after its name. Returns its exit status.
+int RunCommandLine(std::vector<std::string> words, const Console& console);
+
+}  // namespace plimsoll

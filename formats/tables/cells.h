@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <plimsoll/formats/tables/page.h>
+#include <plimsoll/proto/results.pb.h>
+
+// What the commands' tables have in common.
+namespace plimsoll {
+
+// "$1,261", "~$1,261" for an estimate; with a sign, "+$1,261".
+std::string MonthlyText(double hourly, bool estimated);
+std::string MonthlyChangeText(double hourly, bool estimated);
+
+// "6 → 10", or "6" if they are equal.
+std::string FromTo(int from, int to);
+
+// "1 pod stays", "2 pods stay".
+std::string CountAndVerb(int count, std::string_view noun, std::string_view singular,
+                         std::string_view plural);
+
+// "shop/web" for "Deployment/shop/web"; `pod` if there is no workload.
+std::string ShortOwner(const std::string& workload, const std::string& pod);
+
+// NODE GROUP, NODES, MAX, $/MONTH and a remark.
+Table ResizeTable(const google::protobuf::RepeatedPtrField<results::Resize>& resizes);
+
+template <typename Row>
+struct Gathered {
+  const Row* first;
+  int count = 0;
+};
+
+// Rows with the same `key(row)` together: the largest sets first, and otherwise in their order.
+template <typename Row>
+std::vector<Gathered<Row>> Gather(const google::protobuf::RepeatedPtrField<Row>& rows, auto key) {
+  std::vector<Gathered<Row>> sets;
+  std::map<decltype(key(rows[0])), std::size_t> places;
+  for (const Row& row : rows) {
+    const auto [place, added] = places.emplace(key(row), sets.size());
+    if (added) sets.push_back({&row});
+    ++sets[place->second].count;
+  }
+  std::ranges::stable_sort(sets, std::greater(), &Gathered<Row>::count);
+  return sets;
+}
+
+}  // namespace plimsoll

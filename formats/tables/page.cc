@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include <plimsoll/base/text.h>
+#include <plimsoll/formats/tables/page.h>
+
+namespace plimsoll {
+namespace {
+
+constexpr std::size_t kPageWidth = 100;
+constexpr std::size_t kColumnGap = 3;
+constexpr std::string_view kBold = "1";
+constexpr std::string_view kFaint = "2";
+
+// Calls `visit` with each character's code point, which is negative for a stray byte, and bytes.
+void ForEachCharacter(std::string_view text, auto visit) {
+  while (!text.empty()) {
+    utf8proc_int32_t code = -1;
+    const auto length = std::max<utf8proc_ssize_t>(
+        1, utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                            std::ssize(text), &code));
+    visit(code, text.substr(0, length));
+    text.remove_prefix(length);
+  }
+}
+
+std::size_t WidthOf(std::string_view text) {
+  std::size_t width = 0;
+  ForEachCharacter(
+      text, [&](utf8proc_int32_t code, std::string_view) { width += utf8proc_charwidth(code); });
+  return width;
+}
+
+// Without its middle, where names differ least, if it is wider than `width`.
+std::string Shortened(const std::string& text, std::size_t width) {
+  const std::size_t full = WidthOf(text);
+  if (full <= width) return text;
+  std::string head;
+  std::string tail;
+  std::size_t column = 0;
+  ForEachCharacter(text, [&](utf8proc_int32_t code, std::string_view bytes) {
+    if (full - column <= width / 2) tail += bytes;
+    column += utf8proc_charwidth(code);
+    if (column < width - (width / 2)) head += bytes;
+  });
+  return head + "…" + tail;
+}
+
+// Of all columns but the last, narrowed until that has room to wrap in.
+std::vector<std::size_t> ColumnWidths(const std::vector<std::vector<std::string>>& rows) {
+  constexpr std::size_t kRoomToWrap = 36;
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], WidthOf(row[i]));
+  }
+  widths.back() = std::min(widths.back(), kRoomToWrap);
+  std::size_t total = kColumnGap * (widths.size() - 1);
+  for (const std::size_t width : widths) total += width;
+  for (; total > kPageWidth; --total) --*std::max_element(widths.begin(), widths.end() - 1);
+  return widths;
+}
+
+}  // namespace
+
+std::string Printable(std::string_view text) {
+  std::string printable;
+  ForEachCharacter(text, [&](utf8proc_int32_t code, std::string_view bytes) {
+    const bool is_control = code < 0 || utf8proc_category(code) == UTF8PROC_CATEGORY_CC ||
+                            utf8proc_category(code) == UTF8PROC_CATEGORY_CF;
+    printable += is_control ? "�" : bytes;
+  });
+  return printable;
+}
+
+void Page::BeginBlock() {
+  if (!text_.empty()) text_ += '\n';
+}
+
+void Page::Line(std::string_view line, std::string_view style) {
+  line = line.substr(0, line.find_last_not_of(' ') + 1);
+  text_ += colour_ && !style.empty() ? fmt::format("\x1b[{}m{}\x1b[0m\n", style, line)
+                                     : fmt::format("{}\n", line);
+}
+
+void Page::Wrap(std::string_view prefix, std::string_view text, std::string_view style) {
+  const std::size_t indent = WidthOf(prefix);
+  const std::string printable = Printable(text);
+  std::string line(prefix);
+  bool has_words = false;
+  for (const std::string_view word : Split(printable, " ")) {
+    if (has_words && WidthOf(line) + 1 + WidthOf(word) > kPageWidth) {
+      Line(std::exchange(line, std::string(indent, ' ')), style);
+      has_words = false;
+    }
+    if (std::exchange(has_words, true)) line += ' ';
+    line += Shortened(std::string(word), kPageWidth - indent);
+  }
+  Line(line, style);
+}
+
+void Page::Headline(std::string_view text) {
+  BeginBlock();
+  Wrap("", text, kBold);
+}
+
+void Page::Paragraph(std::string_view text) {
+  if (text.empty()) return;
+  BeginBlock();
+  Wrap("", text);
+}
+
+void Page::Fact(std::string_view label, std::string_view text) {
+  if (!text.empty()) Wrap(fmt::format("  {:<15}", label), text);
+}
+
+void Page::Add(Table table) {
+  auto& rows = table.rows;
+  if (rows.empty()) return;
+  const std::size_t left_out =
+      rows.size() > table.most_rows + 1 ? rows.size() - table.most_rows : 0;
+  rows.resize(rows.size() - left_out);
+  rows.insert(rows.begin(), table.headings);
+  for (std::string& heading : rows.front()) heading.erase(0, heading.starts_with('>') ? 1 : 0);
+  for (auto& row : rows) std::ranges::transform(row, row.begin(), Printable);
+
+  BeginBlock();
+  const std::vector<std::size_t> widths = ColumnWidths(rows);
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const bool is_last = i + 1 == row.size();
+      const std::string cell = is_last ? "" : Shortened(row[i], widths[i]);
+      const std::string padding(widths[i] - std::min(widths[i], WidthOf(is_last ? row[i] : cell)),
+                                ' ');
+      if (table.headings[i].starts_with('>')) {
+        line += padding + cell;
+      } else if (!is_last) {
+        line += cell + padding;
+      }
+      if (!is_last) line.append(kColumnGap, ' ');
+    }
+    Wrap(line, row.back(), &row == rows.data() ? kFaint : "");
+  }
+  if (left_out > 0) {
+    Line(fmt::format("and {} more; -o json has them all",
+                     WithCommas(static_cast<std::int64_t>(left_out))),
+         kFaint);
+  }
+}
+
+}  // namespace plimsoll
