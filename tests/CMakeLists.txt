@@ -1,0 +1,13 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+add_executable(plimsoll_tests ${sources})
+target_include_directories(plimsoll_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(plimsoll_tests PRIVATE plimsoll_cli GTest::gmock rapidcheck)
+# Tests take far longer to optimise than to run.
+target_compile_options(plimsoll_tests PRIVATE -O0)
+set_target_properties(plimsoll_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+gtest_discover_tests(plimsoll_tests DISCOVERY_MODE PRE_TEST)
