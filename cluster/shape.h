@@ -29,7 +29,8 @@ struct Term {
   PodMatcher pods;
   Symbol topology_key;
   int weight = 0;  // Of a preference; negative for anti-affinity.
-  auto Fields() const { return std::tie(role, pods, topology_key, weight); }
+  int repeat = 0;  // Tells apart equal terms of one pod, each of which adds to a score.
+  auto Fields() const { return std::tie(role, pods, topology_key, weight, repeat); }
 };
 
 struct SpreadConstraint {

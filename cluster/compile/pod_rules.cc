@@ -74,6 +74,8 @@ std::vector<Term> CompileTerms(const kube::Affinity& affinity, const Carrier& ca
     AppendTerms(affinity.pod_anti_affinity(), Term::Role::kAntiAffinity, carrier, dictionary,
                 terms);
   });
+  absl::flat_hash_map<Term, int> seen;
+  for (Term& term : terms) term.repeat = seen[term]++;
   return terms;
 }
 
