@@ -24,6 +24,7 @@ std::vector<KindInfo> MakeKinds() {
   constexpr auto kScoped = KindInfo::Scope::kNamespace;
   constexpr auto kFile = KindInfo::Scope::kFile;
   constexpr std::string_view kStorage = "storage.k8s.io/v1";
+  constexpr std::string_view kRegistration = "admissionregistration.k8s.io/v1";
   return {
       Row<kube::Namespace>(kNamespace, "Namespace", "v1", kGlobal, "ns"),
       Row<kube::NodeGroup>(kNodeGroup, "NodeGroup", "plimsoll/v1", kGlobal, "ng"),
@@ -59,8 +60,16 @@ std::vector<KindInfo> MakeKinds() {
       Row<kube::ConfigMap>(kConfigMap, "ConfigMap", "v1", kScoped, "cm"),
       Row<kube::KubeSchedulerConfiguration>(kSchedulerConfiguration, "KubeSchedulerConfiguration",
                                             "kubescheduler.config.k8s.io/v1", kFile),
+      Row<kube::AdmissionConfiguration>(kAdmissionConfiguration, "AdmissionConfiguration",
+                                        "apiserver.config.k8s.io/v1", kFile),
       Row<kube::Mention>(kMutatingWebhookConfiguration, "MutatingWebhookConfiguration",
-                         "admissionregistration.k8s.io/v1", kGlobal),
+                         kRegistration, kGlobal),
+      Row<kube::Mention>(kValidatingWebhookConfiguration, "ValidatingWebhookConfiguration",
+                         kRegistration, kGlobal),
+      Row<kube::Mention>(kMutatingAdmissionPolicy, "MutatingAdmissionPolicy",
+                         "admissionregistration.k8s.io/v1beta1", kGlobal),
+      Row<kube::Mention>(kValidatingAdmissionPolicy, "ValidatingAdmissionPolicy", kRegistration,
+                         kGlobal),
   };
 }
 

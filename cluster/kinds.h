@@ -40,7 +40,11 @@ enum class Kind : std::uint8_t {
   kCsiStorageCapacity,
   kConfigMap,
   kSchedulerConfiguration,
+  kAdmissionConfiguration,
   kMutatingWebhookConfiguration,
+  kValidatingWebhookConfiguration,
+  kMutatingAdmissionPolicy,
+  kValidatingAdmissionPolicy,
 };
 
 struct KindInfo {
