@@ -32,6 +32,18 @@ std::span<const GroupLabel> GroupLabels() {
   return kLabels;
 }
 
+std::span<const CapacityLabel> CapacityLabels() {
+  static const auto kLabels = std::to_array<CapacityLabel>({
+      {"node.kubernetes.io/capacity", "on-demand", "spot"},
+      {"eks.amazonaws.com/capacityType", "ON_DEMAND", "SPOT"},
+      {"karpenter.sh/capacity-type", "on-demand", "spot"},
+      {"cloud.google.com/gke-provisioning", "standard", "spot"},
+      {"cloud.google.com/gke-spot", "", "true"},
+      {"kubernetes.azure.com/scalesetpriority", "", "spot"},
+  });
+  return kLabels;
+}
+
 bool IsSpot(const Dictionary& dictionary, const Node& node) {
   static constexpr auto kMarkers = std::to_array<Marker>({
       {"eks.amazonaws.com/capacityType", "SPOT"},

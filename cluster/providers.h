@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <plimsoll/cluster/dictionary.h>
+#include <plimsoll/config/options.h>
 
 // What each cloud writes on its nodes.
 namespace plimsoll {
@@ -20,6 +21,9 @@ struct GroupLabel {
 
 // Where a node has several, the first counts.
 std::span<const GroupLabel> GroupLabels();
+
+// The labels by which platforms mark every node, or every spot node, in order of preference.
+std::span<const CapacityLabel> CapacityLabels();
 
 bool IsSpot(const Dictionary& dictionary, const Node& node);
 

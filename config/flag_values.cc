@@ -83,6 +83,18 @@ void ReadFlagValue(std::string_view text, Rates& value) {
   }
 }
 
+void ReadFlagValue(std::string_view text, CapacityLabel& value) {
+  constexpr std::string_view kExpected = "KEY or KEY=ON_DEMAND:SPOT";
+  const std::size_t equals = text.find('=');
+  value = {std::string(text.substr(0, equals))};
+  if (value.key.empty()) ThrowIsNot(text, kExpected);
+  if (equals == std::string_view::npos) return;
+  const std::vector<std::string_view> values = Split(text.substr(equals + 1), ":");
+  if (values.size() != 2 || values[1].empty()) ThrowIsNot(text, kExpected);
+  value.on_demand = values[0];
+  value.spot = values[1];
+}
+
 void ReadFlagValue(std::string_view text, std::vector<std::string>& value) {
   for (const std::string_view item : Split(text, ",")) value.emplace_back(Trim(item));
 }

@@ -22,6 +22,8 @@ void ReadFlagValue(std::string_view text, std::optional<AutoscalerVersion>& valu
 void ReadFlagValue(std::string_view text, Bounds& value);
 // cpu:DOLLARS,memory:DOLLARS,gpu:DOLLARS,spot:FACTOR, or any of them.
 void ReadFlagValue(std::string_view text, Rates& value);
+// KEY, or KEY=ON_DEMAND:SPOT.
+void ReadFlagValue(std::string_view text, CapacityLabel& value);
 // Appends the items between commas.
 void ReadFlagValue(std::string_view text, std::vector<std::string>& value);
 

@@ -23,6 +23,8 @@ auto SetsAutoscaler(auto... path) { return Sets(&Options::autoscaler, path...); 
 
 auto SetsBalancing(auto member) { return SetsAutoscaler(&AutoscalerOptions::balancing, member); }
 
+auto SetsAdmission(auto member) { return Sets(&Options::admission, member); }
+
 void SetExpanders(Options& options, std::string_view text) {
   std::vector<std::string> names;
   ReadFlagValue(text, names);
@@ -65,6 +67,22 @@ std::vector<Flag> MakeFlags() {
       {"rates", kPlimsoll, kValue, "RATES",
        "Hourly dollars for nodes without a price [cpu:0.033,memory:0.004,gpu:0.8,spot:0.35]",
        Sets(&Options::rates)},
+      {"capacity-label", kPlimsoll, kValue, "KEY[=ON_DEMAND:SPOT]",
+       "The node label that water levels go by [node.kubernetes.io/capacity, else the provider's]",
+       SetsAdmission(&AdmissionOptions::capacity_label)},
+      {"water-level-cap", kPlimsoll, kSwitch, "", "Pods past a high water level require spot nodes",
+       SetsAdmission(&AdmissionOptions::water_level_cap)},
+
+      {"enable-admission-plugins", kApiServer, kList, "NAMES",
+       "Run these as well as the default ones", SetsAdmission(&AdmissionOptions::enable_plugins)},
+      {"disable-admission-plugins", kApiServer, kList, "NAMES", "Do not run these",
+       SetsAdmission(&AdmissionOptions::disable_plugins)},
+      {"default-not-ready-toleration-seconds", kApiServer, kValue, "N",
+       "How long a new pod tolerates a node that is not ready [300]",
+       SetsAdmission(&AdmissionOptions::default_not_ready_toleration_seconds)},
+      {"default-unreachable-toleration-seconds", kApiServer, kValue, "N",
+       "How long it tolerates one that is unreachable [300]",
+       SetsAdmission(&AdmissionOptions::default_unreachable_toleration_seconds)},
 
       {"nodes", kAutoscaler, kAdjustment, "MIN:MAX:GROUP", "A node group's sizes", AddGroupSizes},
       {"expander", kAutoscaler, kValue, "NAMES",

@@ -84,9 +84,23 @@ struct Rates {
   double spot_factor = 0.35;
 };
 
+// The node label that tells on-demand capacity from spot.
+struct CapacityLabel {
+  std::string key;
+  // The two values. If only `on_demand` is empty, every node that is not spot is on-demand; if both
+  // are, they are whatever is usual for the key.
+  std::string on_demand;
+  std::string spot;
+};
+
 struct AdmissionOptions {
   std::vector<std::string> enable_plugins;
   std::vector<std::string> disable_plugins;
+  int default_not_ready_toleration_seconds = 300;
+  int default_unreachable_toleration_seconds = 300;
+
+  CapacityLabel capacity_label;  // With no key, it is worked out from the cluster.
+  bool water_level_cap = false;
 };
 
 struct Options {

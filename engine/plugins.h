@@ -4,11 +4,13 @@
 #include <plimsoll/engine/scaleup/expander.h>
 #include <plimsoll/engine/scheduler/scorer.h>
 #include <plimsoll/predicates/filter.h>
+#include <plimsoll/processors/admission/plugin.h>
 
 namespace plimsoll {
 
 // The extension points of one simulation. By default, the real components' own plugins.
 struct Plugins {
+  AdmissionRegistry admission = DefaultAdmissionPlugins();
   FilterRegistry filters = DefaultFilters();
   ScorerRegistry scorers = DefaultScorers();
   EstimatorFactory estimator = MakeBinpackingEstimator;

@@ -1,1 +1,1 @@
-plimsoll_folder(processors PUBLIC plimsoll_predicates)
+plimsoll_folder(processors PUBLIC plimsoll_predicates PRIVATE simdjson::simdjson)

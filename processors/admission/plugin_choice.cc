@@ -1,0 +1,77 @@
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include <fmt/core.h>
+
+#include <plimsoll/base/input_error.h>
+#include <plimsoll/base/text.h>
+#include <plimsoll/processors/admission/plugin_choice.h>
+
+namespace plimsoll::admission {
+namespace {
+
+constexpr auto kOffByDefault = std::to_array<std::string_view>(
+    {"ExtendedResourceToleration", "PodNodeSelector", "PodTolerationRestriction"});
+
+// The rest of the API server's plugins. Plimsoll acts as if the first lot were off and the second
+// on; the third bear on nothing that it decides.
+constexpr auto kTakenAsOff = std::to_array<std::string_view>({"AlwaysDeny", "ImagePolicyWebhook",
+                                                              "LimitPodHardAntiAffinityTopology",
+                                                              "NamespaceExists", "ServiceAccount"});
+constexpr auto kTakenAsOn =
+    std::to_array<std::string_view>({"DefaultStorageClass", "TaintNodesByCondition"});
+constexpr auto kWithoutBearing = std::to_array<std::string_view>(
+    {"AlwaysAdmit", "AlwaysPullImages", "CertificateApproval", "CertificateSigning",
+     "CertificateSubjectRestriction", "ClusterTrustBundleAttest", "DefaultIngressClass",
+     "DenyServiceExternalIPs", "EventRateLimit", "NamespaceAutoProvision", "NodeRestriction",
+     "OwnerReferencesPermissionEnforcement", "PersistentVolumeClaimResize", "PodTopologyLabels",
+     "StorageObjectInUseProtection"});
+
+bool IsAmong(const auto& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+void CheckPluginNames(const char* flag, std::span<const std::string> names,
+                      std::vector<std::string> known) {
+  known.insert(known.end(), kTakenAsOff.begin(), kTakenAsOff.end());
+  known.insert(known.end(), kTakenAsOn.begin(), kTakenAsOn.end());
+  known.insert(known.end(), kWithoutBearing.begin(), kWithoutBearing.end());
+  for (const std::string& name : names) {
+    if (IsAmong(known, name)) continue;
+    throw InputError(flag, fmt::format("unknown plugin {}; did you mean {}?", Quoted(name),
+                                       Nearest(name, known)));
+  }
+}
+
+void WarnOfIgnored(std::span<const std::string> names, std::span<const std::string_view> ignored,
+                   std::string_view taken_as, Notes& notes) {
+  for (const std::string& name : names) {
+    if (!IsAmong(ignored, name)) continue;
+    notes.Warn(fmt::format("The admission plugin {} is not modelled: it is taken to be {}.", name,
+                           taken_as));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> ChoosePlugins(std::vector<std::string> registered,
+                                       const AdmissionOptions& options, Notes& notes) {
+  const std::vector<std::string>& enabled = options.enable_plugins;
+  const std::vector<std::string>& disabled = options.disable_plugins;
+  CheckPluginNames("--enable-admission-plugins", enabled, registered);
+  CheckPluginNames("--disable-admission-plugins", disabled, registered);
+  if (const auto both = std::ranges::find_first_of(enabled, disabled); both != enabled.end()) {
+    throw InputError("--disable-admission-plugins",
+                     *both + " is in --enable-admission-plugins too");
+  }
+  WarnOfIgnored(enabled, kTakenAsOff, "off", notes);
+  WarnOfIgnored(disabled, kTakenAsOn, "on", notes);
+
+  std::erase_if(registered, [&](const std::string& name) {
+    return IsAmong(disabled, name) || (IsAmong(kOffByDefault, name) && !IsAmong(enabled, name));
+  });
+  return registered;
+}
+
+}  // namespace plimsoll::admission
