@@ -8,6 +8,7 @@
 #include <plimsoll/config/flags.h>
 #include <plimsoll/engine/plugins.h>
 #include <plimsoll/formats/reader.h>
+#include <plimsoll/proto/admit.pb.h>
 #include <plimsoll/proto/results.pb.h>
 
 // One function a command. Each takes its own Cluster: pass a copy to keep the original, or move it
@@ -36,6 +37,9 @@ Answer<results::Show> Show(Cluster cluster, const Request& request = {});
 
 // Where does the cluster end up?
 Answer<results::Plan> Plan(Cluster cluster, const Request& request = {});
+
+// What does admission make of each applied object, alone? A workload's pods are judged in order.
+Answer<results::Admit> Admit(Cluster cluster, const Request& request);
 
 struct PodsQuestion {
   std::vector<std::string> pods;  // "[namespace/]name"; all pending pods if empty.

@@ -114,6 +114,7 @@ void AddSettings(CLI::App& app, Invocation& call) {
             : AddValue(app, name, flag.value_name, flag.help, add);
     if (flag.owner == Flag::Owner::kAutoscaler)
       option->group("The autoscaler's flags, over those of its own pod");
+    if (flag.owner == Flag::Owner::kApiServer) option->group("The API server's flags");
     if (flag.help.empty()) option->group("");
   }
 }

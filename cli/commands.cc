@@ -30,6 +30,11 @@ Measures MeasuresOf(const results::Plan& plan) {
           {"monthly-increase", (cost.hourly_after() - base) * kHoursInMonth}};
 }
 
+Measures MeasuresOf(const results::Admit& admit) {
+  return {
+      {"rejected", std::ranges::count(admit.objects(), false, &results::Admit::Object::allowed)}};
+}
+
 Measures MeasuresOf(const results::ExplainPods& explanation) {
   const auto fits_nowhere = [](const auto& pod) { return !pod.message().empty(); };
   return {{"pending", std::ranges::count_if(explanation.pods(), fits_nowhere)}};
@@ -81,6 +86,15 @@ std::span<const Command> Commands() {
        {"nodes", "monthly-cost", "monthly-increase"},
        [](Cluster cluster, const Invocation& call) {
          return OutcomeOf(Plan(std::move(cluster), call.request));
+       }},
+      {"admit",
+       "What does admission make of these manifests?",
+       "  plimsoll admit -f cluster.json --apply web.yaml --fail-on rejected\n"
+       "  plimsoll admit -f cluster.json --apply pod.yaml -o json | jq '.objects[].pod.spec'",
+       {"rejected"},
+       {},
+       [](Cluster cluster, const Invocation& call) {
+         return OutcomeOf(Admit(std::move(cluster), call.request));
        }},
       {"explain pods",
        "Why is a pod pending, and what would help?",

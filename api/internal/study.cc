@@ -56,7 +56,8 @@ Autoscaler& Study::autoscaler() {
 Planner& Study::planner() {
   if (planner_) return *planner_;
   // What it makes is as old as the dump, and so old enough for the autoscaler to heed.
-  return planner_.emplace(snapshot_, scheduler(), autoscaler(), cloud_, options_, now() - kDumpAge);
+  return planner_.emplace(snapshot_, scheduler(), autoscaler(), cloud_, options_, now() - kDumpAge,
+                          request_.plugins.admission);
 }
 
 bool Study::MakeChanges() {

@@ -19,8 +19,8 @@ Snapshot& WithInferredObjects(Snapshot& snapshot) {
 }  // namespace
 
 Controllers::Controllers(Snapshot& snapshot, const AdmissionOptions& options, Ledger& ledger,
-                         Time now)
-    : snapshot_(WithInferredObjects(snapshot)), control_(snapshot, options, ledger, now) {
+                         Time now, const AdmissionRegistry& plugins)
+    : snapshot_(WithInferredObjects(snapshot)), control_(snapshot, options, ledger, now, plugins) {
   for (const Kind kind : kWorkloadKinds) {
     for (const Object* workload : snapshot.objects().OfKind(kind)) {
       if (OwnerOf(snapshot.cluster(), *workload) == nullptr) control_.Touch(workload->key);

@@ -11,7 +11,8 @@ class Controllers {
  public:
   // It takes the workloads as they are now for what their pods were made from, so it comes before
   // any change. The arguments outlive it.
-  Controllers(Snapshot& snapshot, const AdmissionOptions& options, Ledger& ledger, Time now);
+  Controllers(Snapshot& snapshot, const AdmissionOptions& options, Ledger& ledger, Time now,
+              const AdmissionRegistry& plugins = DefaultAdmissionPlugins());
 
   PodControl& control() { return control_; }
 

@@ -32,15 +32,17 @@ std::string TopNameOf(const Cluster& cluster, const Object& controller) {
 }  // namespace
 
 PodControl::PodControl(Snapshot& snapshot, const AdmissionOptions& options, Ledger& ledger,
-                       Time now)
+                       Time now, const AdmissionRegistry& plugins)
     : snapshot_(snapshot),
       ledger_(ledger),
       now_(now),
-      admission_(snapshot, options),
+      admission_(snapshot, options, plugins),
       ownership_(snapshot),
       revisions_(snapshot, ownership_),
       budgets_(snapshot),
-      new_status_(NewPodStatus(snapshot.dictionary())) {}
+      new_status_(NewPodStatus(snapshot.dictionary())) {
+  admission_.RecountQuotas();
+}
 
 // A saved cluster has generated names of its own, which new ones must not repeat.
 std::uint32_t PodControl::NextSerial() {

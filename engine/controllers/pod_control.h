@@ -19,7 +19,8 @@ class PodControl {
   // Changes a draft into the pod of that number. It may give it a name.
   using Personaliser = std::function<void(int index, kube::Pod&)>;
 
-  PodControl(Snapshot& snapshot, const AdmissionOptions& options, Ledger& ledger, Time now);
+  PodControl(Snapshot& snapshot, const AdmissionOptions& options, Ledger& ledger, Time now,
+             const AdmissionRegistry& plugins);
 
   Snapshot& snapshot() { return snapshot_; }
   Ledger& ledger() { return ledger_; }

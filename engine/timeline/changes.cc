@@ -11,7 +11,7 @@ void Dispatch(const LoadedChange& loaded, Planner& planner) {
   switch (type) {
     using enum Change::Type;
     case kApply:
-      ApplyManifests(planner, loaded.manifests);
+      ApplyManifests(planner.controllers(), loaded.manifests);
       break;
     case kDelete:
       DeleteObject(planner, argument, default_namespace);

@@ -20,6 +20,9 @@ struct LoadedChange {
 // components are set up once, so these have to be there before them.
 void ApplyConfiguration(std::span<const LoadedChange> changes, Cluster& cluster);
 
+// Applies all but those, and enters in the ledger what the API server would refuse.
+void ApplyManifests(Controllers& controllers, const Manifests& manifests);
+
 // Makes the rest of a change. What it leaves to controllers is done when they next run, except
 // that a drain settles the cluster as it goes. Throws InputError, which names the change.
 void MakeChange(const LoadedChange& change, Planner& planner);

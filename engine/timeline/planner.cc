@@ -9,7 +9,8 @@
 namespace plimsoll {
 
 Planner::Planner(Snapshot& snapshot, Scheduler& scheduler, Autoscaler& autoscaler,
-                 SimulatedCloud& cloud, const Options& options, Time now)
+                 SimulatedCloud& cloud, const Options& options, Time now,
+                 const AdmissionRegistry& admission)
     : snapshot_(snapshot),
       scheduler_(scheduler),
       autoscaler_(autoscaler),
@@ -17,7 +18,7 @@ Planner::Planner(Snapshot& snapshot, Scheduler& scheduler, Autoscaler& autoscale
       options_(options),
       now_(now),
       ledger_{.peak_node_count = snapshot.nodes().Count()},
-      controllers_(snapshot, options.admission, ledger_, now),
+      controllers_(snapshot, options.admission, ledger_, now, admission),
       // The autoscaler has been running, and so remembers members that a change then takes away.
       first_templates_(autoscaler.Observe(after_all_waits())) {
   for (const NodeGroupId group : snapshot.groups()) {

@@ -15,7 +15,8 @@ class Planner {
  public:
   // It comes before any change to the snapshot. The arguments outlive it.
   Planner(Snapshot& snapshot, Scheduler& scheduler, Autoscaler& autoscaler, SimulatedCloud& cloud,
-          const Options& options, Time now);
+          const Options& options, Time now,
+          const AdmissionRegistry& admission = DefaultAdmissionPlugins());
 
   Snapshot& snapshot() { return snapshot_; }
   Controllers& controllers() { return controllers_; }

@@ -141,8 +141,8 @@ Objection TryCompiling(const kube::Pod& pod, Dictionary& dictionary) {
   try {
     CompileShape(pod.spec(), nullptr, {dictionary.Intern(pod.metadata().namespace_()), labels},
                  dictionary);
-  } catch (InputError& error) {
-    return error.InField("spec").what();
+  } catch (const InputError& error) {
+    return fmt::format("spec.{}: Invalid value: {}", error.field(), error.problem());
   }
   return {};
 }

@@ -7,6 +7,7 @@
 #include <plimsoll/engine/timeline/changes/each_change.h>
 #include <plimsoll/engine/timeline/changes/workload_targets.h>
 #include <plimsoll/engine/timeline/changes/workload_validation.h>
+#include <plimsoll/proto/policy.pb.h>
 
 namespace plimsoll {
 namespace {
@@ -63,10 +64,10 @@ void KeepLiveFields(const Object* old, WorkloadMessage& workload) {
 
 class Applier {
  public:
-  explicit Applier(Planner& planner)
-      : planner_(planner),
-        snapshot_(planner.snapshot()),
-        control_(planner.controllers().control()) {}
+  explicit Applier(Controllers& controllers)
+      : controllers_(controllers),
+        control_(controllers.control()),
+        snapshot_(control_.snapshot()) {}
 
   void Apply(const Manifest& manifest) {
     Dictionary& dictionary = snapshot_.dictionary();
@@ -97,7 +98,7 @@ class Applier {
 
  private:
   void Refuse(const std::string& name, Refusal refusal) {
-    planner_.ledger().rejections[name] = {std::move(refusal)};
+    control_.ledger().rejections[name] = {std::move(refusal)};
   }
 
   // A value that the model cannot take is one that the API server would not have stored.
@@ -127,7 +128,7 @@ class Applier {
     const Kind kind = manifest.kind;
     // A Job's template cannot change, and a volume that exists is bound as it is.
     if (old != nullptr && (kind == Kind::kJob || kind == Kind::kPersistentVolume)) return;
-    std::unique_ptr<Message> message = MergedWith(old, *manifest.message, planner_.now());
+    std::unique_ptr<Message> message = MergedWith(old, *manifest.message, control_.now());
     CompleteAsStored(kind, old, *message);
 
     const std::string name = NameOfManifest(manifest);
@@ -142,7 +143,8 @@ class Applier {
     }
     const ObjectKey key = object->key;
     snapshot_.PutObject(std::move(*object));
-    planner_.controllers().NoteObject(key);
+    if (kind == Kind::kResourceQuota) control_.admission().RecountQuotas();
+    controllers_.NoteObject(key);
     if (kind == Kind::kCronJob) RunOnceIfChanged(*snapshot_.objects().Find(key));
   }
 
@@ -162,6 +164,10 @@ class Applier {
   }
 
   std::optional<Refusal> Judge(const Object& object, const Object* old) {
+    if (object.key.kind == Kind::kPriorityClass) {
+      kube::PriorityClass candidate = object.As<kube::PriorityClass>();
+      return control_.admission().Admit(candidate);
+    }
     if (!IsWorkload(object.key.kind)) return std::nullopt;
     if (std::string objection = ObjectionToWorkload(snapshot_, object, old); !objection.empty()) {
       return Refusal{"Validation", std::move(objection)};
@@ -181,9 +187,9 @@ class Applier {
         "A plan has no clock, so a CronJob that is new or changed runs one Job.");
   }
 
-  Planner& planner_;
-  Snapshot& snapshot_;
+  Controllers& controllers_;
   PodControl& control_;
+  Snapshot& snapshot_;
   std::vector<const kube::PersistentVolumeClaim*> claims_;
   std::set<std::string> pod_names_;
 };
@@ -202,9 +208,11 @@ void ApplyConfiguration(std::span<const LoadedChange> changes, Cluster& cluster)
   }
 }
 
-void ApplyManifests(Planner& planner, const Manifests& manifests) {
-  for (const std::string& warning : manifests.warnings) planner.snapshot().notes().Warn(warning);
-  Applier applier(planner);
+void ApplyManifests(Controllers& controllers, const Manifests& manifests) {
+  for (const std::string& warning : manifests.warnings) {
+    controllers.control().snapshot().notes().Warn(warning);
+  }
+  Applier applier(controllers);
   for (const Manifest& manifest : manifests.objects) applier.Apply(manifest);
   applier.Finish();
 }

@@ -10,7 +10,6 @@
 // docs/changes.md says what each does. All throw InputError.
 namespace plimsoll {
 
-void ApplyManifests(Planner& planner, const Manifests& manifests);
 void DeleteObject(Planner& planner, std::string_view argument, std::string_view default_namespace);
 void ScaleWorkloads(Planner& planner, std::string_view argument,
                     std::string_view default_namespace);
