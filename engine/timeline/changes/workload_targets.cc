@@ -9,11 +9,18 @@
 namespace plimsoll {
 namespace {
 
+const kube::WorkloadReference& TargetOf(const kube::HorizontalPodAutoscaler& hpa) {
+  return hpa.spec().scale_target_ref();
+}
+
+const kube::WorkloadReference& TargetOf(const kube::VerticalPodAutoscaler& vpa) {
+  return vpa.spec().target_ref();
+}
+
 template <typename Scaler>
-const Scaler* ScalerOf(const Snapshot& snapshot, Kind kind, const Object& workload,
-                       auto target_of) {
+const Scaler* ScalerOf(const Snapshot& snapshot, Kind kind, const Object& workload) {
   for (const Object* object : snapshot.objects().InNamespace(kind, workload.key.namespace_name)) {
-    const kube::WorkloadReference& target = target_of(object->As<Scaler>().spec());
+    const kube::WorkloadReference& target = TargetOf(object->As<Scaler>());
     if (target.name() == workload.metadata->name() &&
         FindKind(target.kind(), target.api_version()) == workload.key.kind) {
       return &object->As<Scaler>();
@@ -66,15 +73,12 @@ std::vector<ObjectKey> FindWorkloads(Snapshot& snapshot, std::string_view text,
 }
 
 const kube::HorizontalPodAutoscaler* HpaOf(const Snapshot& snapshot, const Object& workload) {
-  return ScalerOf<kube::HorizontalPodAutoscaler>(
-      snapshot, Kind::kHorizontalPodAutoscaler, workload,
-      [](const auto& spec) -> const auto& { return spec.scale_target_ref(); });
+  return ScalerOf<kube::HorizontalPodAutoscaler>(snapshot, Kind::kHorizontalPodAutoscaler,
+                                                 workload);
 }
 
 const kube::VerticalPodAutoscaler* VpaOf(const Snapshot& snapshot, const Object& workload) {
-  return ScalerOf<kube::VerticalPodAutoscaler>(
-      snapshot, Kind::kVerticalPodAutoscaler, workload,
-      [](const auto& spec) -> const auto& { return spec.target_ref(); });
+  return ScalerOf<kube::VerticalPodAutoscaler>(snapshot, Kind::kVerticalPodAutoscaler, workload);
 }
 
 void CheckReplicas(Snapshot& snapshot, const Object& workload, double replicas) {
