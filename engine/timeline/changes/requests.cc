@@ -110,16 +110,16 @@ void ChangeRequests(Planner& planner, std::string_view argument,
     const kube::PodTemplate& pod = PodTemplateOf(workload);
     return pod.spec().containers(MainContainerOf(pod)).name();
   };
-  const auto objection = [&](const Object& workload) -> std::string {
+  const auto hindrance = [&](const Object& workload) -> std::string {
     if (PodTemplateOf(workload).spec().containers().empty()) return "has no containers";
     if (by_vpa && Recommended(VpaOf(snapshot, workload), main_name(workload)).empty()) {
       return "has no recommendation from a VerticalPodAutoscaler";
     }
-    return ObjectToRolling(workload);
+    return HindranceToRolling(workload);
   };
 
   for (const ObjectKey& key :
-       FindWorkloads(snapshot, assignment.workload, default_namespace, objection)) {
+       FindWorkloads(snapshot, assignment.workload, default_namespace, hindrance)) {
     const Object& workload = *snapshot.objects().Find(key);
     const std::string name = main_name(workload);
     const kube::PodSpec before = RunningSpecOf(control, workload);

@@ -10,7 +10,7 @@ void RestartWorkloads(Planner& planner, std::string_view argument,
                       std::string_view default_namespace) {
   Snapshot& snapshot = planner.snapshot();
   for (const ObjectKey& key :
-       FindWorkloads(snapshot, argument, default_namespace, ObjectToRolling)) {
+       FindWorkloads(snapshot, argument, default_namespace, HindranceToRolling)) {
     Edit<kube::Workload>(snapshot, *snapshot.objects().Find(key), [&](kube::Workload& workload) {
       auto& annotations =
           *workload.mutable_spec()->mutable_template_()->mutable_metadata()->mutable_annotations();

@@ -20,13 +20,13 @@ void ScaleWorkloads(Planner& planner, std::string_view argument,
                      " is not a count of replicas, a factor such as 3x, or max");
   }
 
-  const auto objection = [&](const Object& workload) -> std::string {
+  const auto hindrance = [&](const Object& workload) -> std::string {
     if (!HasReplicas(workload.key.kind)) return "has no replicas to set";
     return to_maximum && HpaOf(snapshot, workload) == nullptr ? "has no HorizontalPodAutoscaler"
                                                               : "";
   };
   for (const ObjectKey& key :
-       FindWorkloads(snapshot, assignment.workload, default_namespace, objection)) {
+       FindWorkloads(snapshot, assignment.workload, default_namespace, hindrance)) {
     const Object& workload = *snapshot.objects().Find(key);
     double replicas = count;
     if (to_maximum) replicas = std::max(HpaOf(snapshot, workload)->spec().max_replicas(), 0);

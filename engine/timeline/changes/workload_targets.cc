@@ -49,11 +49,11 @@ std::optional<double> ParseFactor(std::string_view value) {
 
 std::vector<ObjectKey> FindWorkloads(Snapshot& snapshot, std::string_view text,
                                      std::string_view default_namespace,
-                                     const Objection& objection) {
+                                     const Hindrance& hindrance) {
   const Cluster& cluster = snapshot.cluster();
   if (Lowercase(text) != "all") {
     const Object& named = FindObject(snapshot, text, default_namespace);
-    std::string problem = IsWorkload(named.key.kind) ? objection(named) : "is not a workload";
+    std::string problem = IsWorkload(named.key.kind) ? hindrance(named) : "is not a workload";
     if (const Object* owner = problem.empty() ? OwnerOf(cluster, named) : nullptr) {
       problem =
           fmt::format("is controlled by {}, which would undo that", cluster.NameOf(owner->key));
@@ -64,7 +64,7 @@ std::vector<ObjectKey> FindWorkloads(Snapshot& snapshot, std::string_view text,
   std::vector<ObjectKey> keys;
   for (const Kind kind : kWorkloadKinds) {
     for (const Object* workload : cluster.objects.OfKind(kind)) {
-      if (OwnerOf(cluster, *workload) == nullptr && objection(*workload).empty())
+      if (OwnerOf(cluster, *workload) == nullptr && hindrance(*workload).empty())
         keys.push_back(workload->key);
     }
   }
@@ -96,7 +96,7 @@ void CheckReplicas(Snapshot& snapshot, const Object& workload, double replicas) 
                   replicas, hpa->spec().min_replicas(), hpa->spec().max_replicas()));
 }
 
-std::string ObjectToRolling(const Object& workload) {
+std::string HindranceToRolling(const Object& workload) {
   const Kind kind = workload.key.kind;
   const bool rolls =
       kind == Kind::kDeployment || kind == Kind::kStatefulSet || kind == Kind::kDaemonSet;

@@ -26,13 +26,13 @@ Assignment SplitAssignment(std::string_view argument, std::string_view example);
 std::optional<double> ParseFactor(std::string_view value);
 
 // Why a workload cannot take a change ("has no HPA"); empty if it can.
-using Objection = std::function<std::string(const Object&)>;
+using Hindrance = std::function<std::string(const Object&)>;
 
 // The workload that `text` names, which must be able to take the change; or for "all", every one
 // that is able and that no other controls.
 std::vector<ObjectKey> FindWorkloads(Snapshot& snapshot, std::string_view text,
                                      std::string_view default_namespace,
-                                     const Objection& objection);
+                                     const Hindrance& hindrance);
 
 // These two are null if it has none.
 const kube::HorizontalPodAutoscaler* HpaOf(const Snapshot& snapshot, const Object& workload);
@@ -41,7 +41,7 @@ const kube::VerticalPodAutoscaler* VpaOf(const Snapshot& snapshot, const Object&
 // Refuses a count past the limit on pods, and warns of one outside the workload's HPA's bounds.
 void CheckReplicas(Snapshot& snapshot, const Object& workload, double replicas);
 
-// An Objection: only some kinds roll their pods when their template changes.
-std::string ObjectToRolling(const Object& workload);
+// A Hindrance: only some kinds roll their pods when their template changes.
+std::string HindranceToRolling(const Object& workload);
 
 }  // namespace plimsoll
