@@ -58,7 +58,9 @@ struct Cohort {
   std::vector<TermId> terms;  // The shape's.
   std::vector<ClaimUse> claims;
   std::vector<InlineDisk> disks;
+  std::vector<Symbol> local_volumes;  // The names of its hostPaths, and of its emptyDirs on disk.
   std::optional<Duration> scale_up_delay;
+  std::int64_t grace_seconds = 0;
 
   bool is_daemon = false;  // As the autoscaler sees it: by its controller, or annotated so.
   bool is_mirror = false;

@@ -182,7 +182,7 @@ void AddGroup(Cluster& cluster, FoundGroup found) {
       group.zones.push_back(zone);
   }
   std::ranges::sort(group.zones, {}, [&](Symbol zone) { return cluster.dictionary[zone]; });
-  if (found.members.empty() && !group.belief) {
+  if (found.members.empty() && !group.belief && !group.last_member) {
     cluster.notes.Warn(fmt::format(
         "Node group {} has no nodes and no spec.template, so it cannot grow.", group.name));
   }

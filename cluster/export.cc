@@ -19,15 +19,34 @@ void ExportAmounts(const Dictionary& dictionary, AmountsId amounts, Repeated<kub
   }
 }
 
-void ExportNodeSpec(const Dictionary& dictionary, const Node& node, kube::Node::Spec& spec) {
-  if (node.unschedulable) spec.set_unschedulable(true);
-  if (node.provider_id) spec.set_provider_id(std::string(dictionary[node.provider_id]));
-  for (const Taint& taint : dictionary[node.taints]) {
-    kube::Taint& out = *spec.add_taints();
+void ExportTaints(const Dictionary& dictionary, TaintsId taints, Repeated<kube::Taint>& all) {
+  for (const Taint& taint : dictionary[taints]) {
+    kube::Taint& out = *all.Add();
     out.set_key(std::string(dictionary[taint.key]));
     if (taint.value != symbols::kEmpty) out.set_value(std::string(dictionary[taint.value]));
     out.set_effect(std::string(kEffectNames.at(static_cast<std::size_t>(taint.effect))));
   }
+}
+
+void ExportMemory(const Dictionary& dictionary, const NodeGroup& group,
+                  kube::NodeGroup::Status& status) {
+  if (!group.last_member) return;
+  kube::NodeGroup::Template& out = *status.mutable_last_member();
+  ExportLabels(dictionary, dictionary[group.last_member->labels], *out.mutable_labels());
+  ExportTaints(dictionary, group.last_member->taints, *out.mutable_taints());
+  ExportAmounts(dictionary, group.last_member->capacity, *out.mutable_capacity());
+  ExportAmounts(dictionary, group.last_member->allocatable, *out.mutable_allocatable());
+  for (const CohortId cohort : group.last_member_pods) {
+    kube::Pod& pod = *status.add_last_member_pods();
+    *pod.mutable_metadata() = Unpack(dictionary, dictionary[cohort].key.metadata);
+    *pod.mutable_spec() = Unpack(dictionary, dictionary[cohort].key.spec);
+  }
+}
+
+void ExportNodeSpec(const Dictionary& dictionary, const Node& node, kube::Node::Spec& spec) {
+  if (node.unschedulable) spec.set_unschedulable(true);
+  if (node.provider_id) spec.set_provider_id(std::string(dictionary[node.provider_id]));
+  ExportTaints(dictionary, node.taints, *spec.mutable_taints());
 }
 
 void ExportNodeStatus(const Dictionary& dictionary, const Node& node, kube::Node::Status& status) {
@@ -124,7 +143,9 @@ kube::NodeGroup ExportNodeGroup(const Cluster& cluster, NodeGroupId id) {
   }
   spec.clear_zones();
   for (const Symbol zone : group.zones) spec.add_zones(std::string(dictionary[zone]));
+  out.clear_status();
   out.mutable_status()->set_target_size(group.size);
+  ExportMemory(dictionary, group, *out.mutable_status());
   return out;
 }
 

@@ -61,6 +61,18 @@ bool Matches(const Cluster& cluster, const PodMatcher& matcher, const Cohort& co
           SelectsNamespace(cluster, dictionary[matcher.namespace_selector], cohort.namespace_name));
 }
 
+std::vector<ObjectKey> BudgetsCovering(const Cluster& cluster, const Cohort& cohort) {
+  const Dictionary& dictionary = cluster.dictionary;
+  std::vector<ObjectKey> keys;
+  for (const Object* budget :
+       cluster.objects.InNamespace(Kind::kPodDisruptionBudget, cohort.namespace_name)) {
+    if (dictionary[budget->Get<SelectorId>()].Matches(dictionary[cohort.labels])) {
+      keys.push_back(budget->key);
+    }
+  }
+  return keys;
+}
+
 bool WantsDaemon(const Dictionary& dictionary, const Shape& shape, const Node& node) {
   return Matches(dictionary, dictionary[shape.selection], node) &&
          FirstRepelling(dictionary[node.taints], dictionary[shape.tolerations]) == nullptr;

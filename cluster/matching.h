@@ -21,6 +21,9 @@ bool Matches(const Dictionary& dictionary, const NodeSelection& selection, const
 
 bool Matches(const Cluster& cluster, const PodMatcher& matcher, const Cohort& cohort);
 
+// The PodDisruptionBudgets that cover such pods.
+std::vector<ObjectKey> BudgetsCovering(const Cluster& cluster, const Cohort& cohort);
+
 // Whether a DaemonSet with pods of this shape wants one on the node. Room is not looked at.
 bool WantsDaemon(const Dictionary& dictionary, const Shape& shape, const Node& node);
 

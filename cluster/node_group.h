@@ -13,6 +13,15 @@ namespace plimsoll {
 struct NodeGroup {
   static constexpr int kAssumedMaxSize = 1000;
 
+  // The autoscaler's flags of the same names, for this group alone.
+  struct Overrides {
+    std::optional<double> utilization_threshold;
+    std::optional<double> gpu_utilization_threshold;
+    std::optional<bool> ignore_daemon_sets_utilization;
+    std::optional<Duration> unneeded_time;
+    std::optional<Duration> unready_time;
+  };
+
   std::string name;
   std::string provider_name;  // The autoscaler's name for it; empty if unknown.
   std::string likely_name;    // That name as far as the provider's habits give it away.
@@ -28,10 +37,15 @@ struct NodeGroup {
   // What is different about the nodes that really boot. Labels and resources override one by one;
   // taints, if there are any, replace.
   Node reality;
+  // The last member that the autoscaler saw, with the pods that it started with. While the group
+  // is empty, it goes by that and not by `belief`.
+  std::optional<Node> last_member;
+  std::vector<CohortId> last_member_pods;
   std::vector<Symbol> zones;  // Where its nodes boot.
 
   std::optional<double> hourly_price;
   bool spot = false;
+  Overrides overrides;
   bool deleted = false;  // By a change. It keeps its place, so that ids stay good.
 };
 

@@ -33,6 +33,12 @@ inline constexpr auto kTexts = std::to_array<std::string_view>({
     "Unknown",
     "true",
     "cluster-autoscaler.kubernetes.io/template-node",
+    "false",
+    "kube-system",
+    "DeletionCandidateOfClusterAutoscaler",
+    "cluster-autoscaler.kubernetes.io/safe-to-evict",
+    "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
+    "cluster-autoscaler.kubernetes.io/scale-down-disabled",
 });
 
 consteval Symbol Of(std::string_view text) {

@@ -16,6 +16,10 @@ struct RuleChange {
 // Every difference from 1.31, and the release from which it holds.
 constexpr auto kRuleChanges = std::to_array<RuleChange>({
     {33, &AutoscalerRules::counts_resizes},
+    {33, &AutoscalerRules::removes_nodes_at_threshold},
+    {33, &AutoscalerRules::refuses_missing_allocatable},
+    {33, &AutoscalerRules::evicts_old_system_pods},
+    {33, &AutoscalerRules::taints_node_in_simulation},
     {34, &AutoscalerRules::counts_pod_level_resources},
     {34, &AutoscalerRules::counts_sidecar_ports},
     {34, &AutoscalerRules::loose_namespace_selectors},
@@ -27,6 +31,7 @@ constexpr auto kRuleChanges = std::to_array<RuleChange>({
     {34, &AutoscalerRules::templates_follow_snapshot},
     {34, &AutoscalerRules::labels_templates},
     {35, &AutoscalerRules::has_startup_and_scheduler_flags},
+    {36, &AutoscalerRules::waits_for_completion},
     {37, &AutoscalerRules::binds_nominated_pods_first},
 });
 

@@ -50,6 +50,17 @@ struct AutoscalerRules {
   bool has_startup_and_scheduler_flags = false;
   // Every nominated pod is on its node from the start, and never in the pod list.
   bool binds_nominated_pods_first = false;
+
+  // A node exactly at the utilisation threshold is underutilised.
+  bool removes_nodes_at_threshold = false;
+  // A node without allocatable CPU or memory stays, and does not count as idle.
+  bool refuses_missing_allocatable = false;
+  // A pod of kube-system keeps its node only until --blocking-system-pod-distruption-timeout.
+  bool evicts_old_system_pods = false;
+  // While a node's pods look for places it has no pod at all, and the taint that dooms it.
+  bool taints_node_in_simulation = false;
+  // `safe-to-evict: on-completion` keeps a node until the pod ends.
+  bool waits_for_completion = false;
 };
 
 }  // namespace plimsoll

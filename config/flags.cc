@@ -23,6 +23,7 @@ auto SetsAutoscaler(auto... path) { return Sets(&Options::autoscaler, path...); 
 
 auto SetsBalancing(auto member) { return SetsAutoscaler(&AutoscalerOptions::balancing, member); }
 
+auto SetsScaleDown(auto member) { return SetsAutoscaler(&AutoscalerOptions::scale_down, member); }
 auto SetsAdmission(auto member) { return Sets(&Options::admission, member); }
 
 void SetExpanders(Options& options, std::string_view text) {
@@ -53,6 +54,7 @@ Flag Unmodelled(std::string_view name) {
 std::vector<Flag> MakeFlags() {
   using A = AutoscalerOptions;
   using B = BalancingOptions;
+  using D = ScaleDownOptions;
   return {
       {"now", kPlimsoll, kValue, "TIME",
        "The present, for ages [two minutes after the newest time in the input]",
@@ -149,9 +151,57 @@ std::vector<Flag> MakeFlags() {
        "A label in which similar groups may differ", SetsBalancing(&B::ignore_labels)},
       {"balancing-label", kAutoscaler, kList, "KEY",
        "Groups are similar if, and only if, they agree in these labels", SetsBalancing(&B::labels)},
-      {"scale-down-enabled", kAutoscaler, kSwitch, "",
-       "Plans remove no node yet; =false leaves out the note that says so",
-       SetsAutoscaler(&A::scale_down_enabled)},
+      {"scan-interval", kAutoscaler, kValue, "DURATION", "The time between its loops [10s]",
+       SetsAutoscaler(&A::scan_interval)},
+
+      {"scale-down-enabled", kAutoscaler, kSwitch, "", "Remove nodes that are not needed [true]",
+       SetsScaleDown(&D::enabled)},
+      {"scale-down-unready-enabled", kAutoscaler, kSwitch, "", "Remove unready nodes too [true]",
+       SetsScaleDown(&D::unready_enabled)},
+      {"scale-down-utilization-threshold", kAutoscaler, kValue, "RATIO",
+       "A node with less of its CPU and memory requested may go [0.5]",
+       SetsScaleDown(&D::utilization_threshold)},
+      {"scale-down-gpu-utilization-threshold", kAutoscaler, kValue, "RATIO",
+       "The same for a GPU node's GPUs [0.5]", SetsScaleDown(&D::gpu_utilization_threshold)},
+      {"ignore-daemonsets-utilization", kAutoscaler, kSwitch, "",
+       "Leave DaemonSets' pods out of utilisation",
+       SetsScaleDown(&D::ignore_daemon_sets_utilization)},
+      {"ignore-mirror-pods-utilization", kAutoscaler, kSwitch, "",
+       "Leave mirror pods out of utilisation", SetsScaleDown(&D::ignore_mirror_pods_utilization)},
+      {"skip-nodes-with-system-pods", kAutoscaler, kSwitch, "",
+       "A pod of kube-system with no disruption budget keeps its node [true]",
+       SetsScaleDown(&D::skip_nodes_with_system_pods)},
+      {"blocking-system-pod-distruption-timeout", kAutoscaler, kValue, "DURATION",
+       "Until it is this old (from 1.33) [1h]", SetsScaleDown(&D::blocking_system_pod_timeout)},
+      {"skip-nodes-with-local-storage", kAutoscaler, kSwitch, "",
+       "A pod with a hostPath or emptyDir keeps its node [true]",
+       SetsScaleDown(&D::skip_nodes_with_local_storage)},
+      {"skip-nodes-with-custom-controller-pods", kAutoscaler, kSwitch, "",
+       "A pod whose controller is missing or not built in keeps its node [true]",
+       SetsScaleDown(&D::skip_nodes_with_custom_controller_pods)},
+      {"min-replica-count", kAutoscaler, kValue, "N",
+       "A pod of a smaller ReplicaSet keeps its node [0]", SetsScaleDown(&D::min_replica_count)},
+      {"max-scale-down-parallelism", kAutoscaler, kValue, "N", "Nodes removed at a time [10]",
+       SetsScaleDown(&D::max_parallelism)},
+      {"max-empty-bulk-delete", kAutoscaler, kValue, "N",
+       "The older name of --max-scale-down-parallelism", SetsScaleDown(&D::max_parallelism)},
+      {"max-drain-parallelism", kAutoscaler, kValue, "N", "Nodes drained at a time [1]",
+       SetsScaleDown(&D::max_drain_parallelism)},
+      {"max-bulk-soft-taint-count", kAutoscaler, kValue, "N",
+       "With 0, pods are not steered away from unneeded nodes [10]",
+       SetsScaleDown(&D::max_bulk_soft_taint_count)},
+      {"scale-down-unneeded-time", kAutoscaler, kValue, "DURATION",
+       "How long a node is unneeded before it goes; a plan skips this and the next four [10m]",
+       SetsScaleDown(&D::unneeded_time)},
+      {"scale-down-unready-time", kAutoscaler, kValue, "DURATION",
+       "The same for an unready node [20m]", SetsScaleDown(&D::unready_time)},
+      {"scale-down-delay-after-add", kAutoscaler, kValue, "DURATION",
+       "No node goes for this long after a scale-up [10m]", SetsScaleDown(&D::delay_after_add)},
+      {"scale-down-delay-after-delete", kAutoscaler, kValue, "DURATION",
+       "Or after another has gone [0s]", SetsScaleDown(&D::delay_after_delete)},
+      {"unremovable-node-recheck-timeout", kAutoscaler, kValue, "DURATION",
+       "How long until a blocked node is judged again [5m]",
+       SetsScaleDown(&D::unremovable_node_recheck_timeout)},
 
       Unmodelled("capacity-buffer-pod-injection-enabled"),
       Unmodelled("capacity-quotas-enabled"),

@@ -34,6 +34,31 @@ struct BalancingOptions {
   std::vector<std::string> labels;
 };
 
+struct ScaleDownOptions {
+  bool enabled = true;
+  bool unready_enabled = true;
+  double utilization_threshold = 0.5;
+  double gpu_utilization_threshold = 0.5;
+  bool ignore_daemon_sets_utilization = false;
+  bool ignore_mirror_pods_utilization = false;
+
+  bool skip_nodes_with_system_pods = true;
+  bool skip_nodes_with_local_storage = true;
+  bool skip_nodes_with_custom_controller_pods = true;
+  int min_replica_count = 0;
+  Duration blocking_system_pod_timeout = std::chrono::hours(1);
+
+  int max_parallelism = 10;
+  int max_drain_parallelism = 1;
+  int max_bulk_soft_taint_count = 10;
+
+  Duration unneeded_time = std::chrono::minutes(10);
+  Duration unready_time = std::chrono::minutes(20);
+  Duration delay_after_add = std::chrono::minutes(10);
+  Duration delay_after_delete{};
+  Duration unremovable_node_recheck_timeout = std::chrono::minutes(5);
+};
+
 struct AutoscalerOptions {
   // Given by the user, or else worked out from the cluster; `rules` follows it.
   std::optional<AutoscalerVersion> version;
@@ -65,7 +90,8 @@ struct AutoscalerOptions {
   std::vector<std::string> status_taints;
   bool force_daemon_sets = false;
 
-  bool scale_down_enabled = true;
+  Duration scan_interval = std::chrono::seconds(10);
+  ScaleDownOptions scale_down;
 
   // Flags that are in use and that bear on decisions in ways that Plimsoll does not model.
   std::vector<std::string> unmodelled_flags;

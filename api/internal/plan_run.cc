@@ -101,7 +101,7 @@ PlanRun RunPlan(Cluster cluster, const Request& request, std::span<const LoadedC
   study.planner().FinishWhatIsUnderWay();
   study.MakeChanges();
   study.planner().Settle();
-  if (study.options().autoscaler.scale_down_enabled) {
+  if (study.options().autoscaler.scale_down.enabled) {
     study.snapshot().notes().Assume(
         "Scale-down is not modelled, so nodes that are left idle stay.");
   }

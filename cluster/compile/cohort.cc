@@ -37,6 +37,9 @@ void ReadVolumes(const kube::PodSpec& spec, Dictionary& dictionary, Cohort& coho
     } else if (volume.has_ephemeral()) {
       cohort.claims.push_back({dictionary.Intern(volume.name()), true});
       cohort.has_ephemeral_claims = true;
+    } else if (volume.has_host_path() ||
+               (volume.has_empty_dir() && volume.empty_dir().medium() != "Memory")) {
+      cohort.local_volumes.push_back(dictionary.Intern(volume.name()));
     } else if (volume.has_aws_elastic_block_store()) {
       add_disk("ebs " + volume.aws_elastic_block_store().volume_id(), false);
     } else if (volume.has_gce_persistent_disk()) {
@@ -98,6 +101,7 @@ Cohort CompileCohort(const CohortKey& key, Dictionary& dictionary) {
   for (const Term& term : cohort.shape->terms) cohort.terms.push_back(dictionary.Intern(term));
   cohort.priority_class = dictionary.InternIfAny(spec.priority_class_name());
   cohort.runtime_class = dictionary.InternIfAny(spec.runtime_class_name());
+  cohort.grace_seconds = spec.termination_grace_period_seconds();
   cohort.has_resource_claims = !spec.resource_claims().empty();
   cohort.has_pod_level_requests = !spec.resources().requests().empty();
   ReadVolumes(spec, dictionary, cohort);

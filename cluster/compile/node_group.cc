@@ -3,6 +3,7 @@
 #include <plimsoll/cluster/compile/node.h>
 #include <plimsoll/cluster/compile/node_group.h>
 #include <plimsoll/cluster/compile/selectors.h>
+#include <plimsoll/cluster/kept_pod.h>
 
 namespace plimsoll {
 namespace {
@@ -36,6 +37,38 @@ void CompileSizes(const kube::NodeGroup& source, NodeGroup& group) {
   }
 }
 
+NodeGroup::Overrides CompileOverrides(const kube::NodeGroup::Options& source) {
+  NodeGroup::Overrides overrides;
+  if (source.has_scale_down_utilization_threshold()) {
+    overrides.utilization_threshold = source.scale_down_utilization_threshold();
+  }
+  if (source.has_scale_down_gpu_utilization_threshold()) {
+    overrides.gpu_utilization_threshold = source.scale_down_gpu_utilization_threshold();
+  }
+  if (source.has_ignore_daemon_sets_utilization()) {
+    overrides.ignore_daemon_sets_utilization = source.ignore_daemon_sets_utilization();
+  }
+  if (source.has_scale_down_unneeded_time()) {
+    overrides.unneeded_time = WithinField(
+        "scaleDownUnneededTime", [&] { return ParseDuration(source.scale_down_unneeded_time()); });
+  }
+  if (source.has_scale_down_unready_time()) {
+    overrides.unready_time = WithinField(
+        "scaleDownUnreadyTime", [&] { return ParseDuration(source.scale_down_unready_time()); });
+  }
+  return overrides;
+}
+
+void CompileMemory(const kube::NodeGroup::Status& status, Dictionary& dictionary,
+                   NodeGroup& group) {
+  if (!status.has_last_member()) return;
+  group.last_member = WithinField(
+      "lastMember", [&] { return CompileNodeTemplate(status.last_member(), dictionary); });
+  ForEachIn("lastMemberPods", status.last_member_pods(), [&](const kube::Pod& pod) {
+    group.last_member_pods.push_back(InternCohort(dictionary, pod.metadata(), pod.spec()));
+  });
+}
+
 }  // namespace
 
 NodeGroup CompileNodeGroup(const kube::NodeGroup& source, Dictionary& dictionary) {
@@ -50,6 +83,8 @@ NodeGroup CompileNodeGroup(const kube::NodeGroup& source, Dictionary& dictionary
   }
   group.reality =
       WithinField("spec.boots", [&] { return CompileNodeTemplate(spec.boots(), dictionary); });
+  group.overrides = WithinField("spec.options", [&] { return CompileOverrides(spec.options()); });
+  WithinField("status", [&] { CompileMemory(source.status(), dictionary, group); });
   for (const std::string& zone : spec.zones()) group.zones.push_back(dictionary.Intern(zone));
   if (spec.hourly_price() < 0) throw InputError("spec.hourlyPrice", "must not be negative");
   if (spec.has_hourly_price()) group.hourly_price = spec.hourly_price();

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <plimsoll/cluster/edit_objects.h>
+#include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/budgets.h>
 #include <plimsoll/engine/controllers/int_or_percent.h>
@@ -46,14 +47,7 @@ Budgets::Budgets(Snapshot& snapshot) : snapshot_(snapshot) {
 
 const std::vector<ObjectKey>& Budgets::BudgetsOf(CohortId cohort) {
   const auto [entry, added] = by_cohort_.try_emplace(cohort);
-  if (!added) return entry->second;
-  const Dictionary& dictionary = snapshot_.dictionary();
-  for (const Object* budget : snapshot_.objects().InNamespace(Kind::kPodDisruptionBudget,
-                                                              dictionary[cohort].namespace_name)) {
-    if (dictionary[budget->Get<SelectorId>()].Matches(dictionary[dictionary[cohort].labels])) {
-      entry->second.push_back(budget->key);
-    }
-  }
+  if (added) entry->second = BudgetsCovering(snapshot_.cluster(), snapshot_.dictionary()[cohort]);
   return entry->second;
 }
 

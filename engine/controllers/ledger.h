@@ -16,12 +16,15 @@ struct Ledger {
   static constexpr std::string_view kNodeFailed = "NodeFailed";
   static constexpr std::string_view kNodeReclaimed = "NodeReclaimed";
   static constexpr std::string_view kScaleDown = "ScaleDown";
+  static constexpr std::string_view kDescheduled = "Descheduled";
 
   struct Eviction {
     PodId pod;
     NodeId node;
     std::string_view cause;
-    bool lost = false;  // No controller brings it back.
+    bool lost = false;   // No controller brings it back.
+    std::string plugin;  // The descheduler's, with its reason.
+    std::string reason;
   };
   struct Rejection {
     Refusal refusal;
@@ -42,6 +45,7 @@ struct Ledger {
   std::map<std::string, std::string> stalls;
   std::vector<std::string> cycle;  // What goes round, if the cluster does not settle.
   int peak_node_count = 0;
+  int round_count = 0;
 };
 
 }  // namespace plimsoll
