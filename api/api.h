@@ -9,6 +9,7 @@
 #include <plimsoll/engine/plugins.h>
 #include <plimsoll/formats/reader.h>
 #include <plimsoll/proto/admit.pb.h>
+#include <plimsoll/proto/explain_nodes.pb.h>
 #include <plimsoll/proto/results.pb.h>
 
 // One function a command. Each takes its own Cluster: pass a copy to keep the original, or move it
@@ -49,6 +50,14 @@ struct PodsQuestion {
 // Why is a pod pending, and what would help? Each is judged alone.
 Answer<results::ExplainPods> ExplainPods(Cluster cluster, const Request& request = {},
                                          const PodsQuestion& question = {});
+
+struct NodesQuestion {
+  std::vector<std::string> nodes;  // Each a name or a label selector; all nodes if empty.
+};
+
+// Why does a node not go away, and what does that cost? Each is judged alone.
+Answer<results::ExplainNodes> ExplainNodes(Cluster cluster, const Request& request = {},
+                                           const NodesQuestion& question = {});
 
 struct ScaleUpQuestion {
   bool until_stable = false;

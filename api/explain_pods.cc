@@ -11,7 +11,7 @@ namespace {
 
 using PodExplanation = results::ExplainPods::Pod;
 
-void ExplainNodes(const Cluster& cluster, const Judgement& judgement, PodExplanation& out) {
+void AddNodeRows(const Cluster& cluster, const Judgement& judgement, PodExplanation& out) {
   std::map<NodeId, results::ExplainPods::Node> rows;
   for (std::size_t i = 0; i < judgement.fitting.size(); ++i) {
     results::ExplainPods::Node& row = rows[judgement.fitting[i]];
@@ -51,7 +51,7 @@ PodExplanation ExplainPending(Study& study, const Nominations& nominations, PodI
       preemption.add_victims(cluster.NameOf(victim));
     std::ranges::sort(*preemption.mutable_victims());
   }
-  if (per_node) ExplainNodes(cluster, judgement, out);
+  if (per_node) AddNodeRows(cluster, judgement, out);
   return out;
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <plimsoll/base/text.h>
@@ -65,6 +66,15 @@ std::optional<double> ParseNumber(std::string_view text) {
 std::string Quoted(std::string_view text) {
   constexpr std::size_t kMost = 100;
   return fmt::format("\"{}{}\"", text.substr(0, kMost), text.size() > kMost ? "..." : "");
+}
+
+std::string ShellWord(std::string_view text) {
+  const auto is_plain = [](char letter) {
+    return absl::ascii_isalnum(static_cast<unsigned char>(letter)) ||
+           std::string_view("-_./:=,@").find(letter) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  return fmt::format("'{}'", fmt::join(Split(text, "'"), R"('\'')"));
 }
 
 std::string WithCommas(std::int64_t number) {

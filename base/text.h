@@ -33,6 +33,9 @@ std::optional<double> ParseNumber(std::string_view text);
 // A user's text for a message: in quotes, and cut short if it is long.
 std::string Quoted(std::string_view text);
 
+// As one word for a POSIX shell, in quotes if it needs them.
+std::string ShellWord(std::string_view text);
+
 // "12,345".
 std::string WithCommas(std::int64_t number);
 

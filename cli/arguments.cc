@@ -134,6 +134,10 @@ void AddCommand(CLI::App& program, const Command& command, Invocation& call) {
     app.add_option("POD", call.pods.pods, "[NAMESPACE/]NAME; by default every pending pod")
         ->type_name("");
     app.add_flag("--per-node", call.pods.per_node, "Each node's reasons or scores");
+  } else if (command.name == "explain nodes") {
+    app.alias("node");
+    app.add_option("NODE", call.nodes.nodes, "A name or a label selector; by default every node")
+        ->type_name("");
   } else if (command.name == "explain scale-up") {
     app.add_flag("--until-stable", call.until_stable,
                  "Go on until a loop asks for nothing, and sum the increases");

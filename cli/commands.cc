@@ -1,5 +1,6 @@
 #include <plimsoll/cli/commands.h>
 #include <plimsoll/cluster/prices.h>
+#include <plimsoll/engine/scaledown/reasons.h>
 #include <plimsoll/formats/tables.h>
 
 namespace plimsoll {
@@ -38,6 +39,11 @@ Measures MeasuresOf(const results::Admit& admit) {
 Measures MeasuresOf(const results::ExplainPods& explanation) {
   const auto fits_nowhere = [](const auto& pod) { return !pod.message().empty(); };
   return {{"pending", std::ranges::count_if(explanation.pods(), fits_nowhere)}};
+}
+
+Measures MeasuresOf(const results::ExplainNodes& explanation) {
+  return {{"blocked", std::ranges::count(explanation.nodes(), stays::kBlockedByPod,
+                                         &results::ExplainNodes::Node::reason)}};
 }
 
 Measures MeasuresOf(const results::ExplainScaleUp& explanation) {
@@ -104,6 +110,16 @@ std::span<const Command> Commands() {
        {},
        [](Cluster cluster, const Invocation& call) {
          return OutcomeOf(ExplainPods(std::move(cluster), call.request, call.pods));
+       }},
+      {"explain nodes",
+       "Why does a node not go away, and what does that cost?",
+       "  plimsoll explain nodes -f cluster.json\n"
+       "  plimsoll explain nodes ip-10-0-1-17.ec2.internal -f cluster.json\n"
+       "  plimsoll explain nodes pool=batch -f cluster.json --scale-down-utilization-threshold=0.7",
+       {"blocked"},
+       {},
+       [](Cluster cluster, const Invocation& call) {
+         return OutcomeOf(ExplainNodes(std::move(cluster), call.request, call.nodes));
        }},
       {"explain scale-up",
        "What does the autoscaler's next loop do, and why?",

@@ -24,6 +24,7 @@ struct Invocation {
   std::vector<std::string> paths;
   Request request;
   PodsQuestion pods;
+  NodesQuestion nodes;
   bool until_stable = false;
 
   std::optional<TextFormat> format;  // Absent for a table.

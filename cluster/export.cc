@@ -1,6 +1,7 @@
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/export.h>
 #include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/cluster/readable_amounts.h>
 
 namespace plimsoll {
 namespace {
@@ -14,8 +15,7 @@ void ExportAmounts(const Dictionary& dictionary, AmountsId amounts, Repeated<kub
   for (const auto& [resource, value] : dictionary[amounts]) {
     kube::Amount& amount = *out.Add();
     amount.set_key(std::string(dictionary[resource]));
-    amount.mutable_value()->set_text(
-        (resource == kCpu ? Quantity::FromMillis(value) : Quantity::FromUnits(value)).ToString());
+    amount.mutable_value()->set_text(QuantityOf({resource, value}).ToString());
   }
 }
 

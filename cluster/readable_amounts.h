@@ -2,10 +2,17 @@
 
 #include <string>
 
+#include <plimsoll/base/quantity.h>
 #include <plimsoll/cluster/dictionary.h>
 
 // Amounts for people. They are rounded: results' JSON has the exact ones.
 namespace plimsoll {
+
+// Exact.
+inline Quantity QuantityOf(Amount amount) {
+  return amount.resource == kCpu ? Quantity::FromMillis(amount.value)
+                                 : Quantity::FromUnits(amount.value);
+}
 
 // "15.89", "29.9Gi", "1".
 std::string AmountText(const Dictionary& dictionary, Amount amount);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <plimsoll/engine/scaledown/drain_rule.h>
 #include <plimsoll/engine/scaleup/estimator.h>
 #include <plimsoll/engine/scaleup/expander.h>
 #include <plimsoll/engine/scheduler/scorer.h>
@@ -14,6 +15,8 @@ struct Plugins {
   FilterRegistry filters = DefaultFilters();
   ScorerRegistry scorers = DefaultScorers();
   EstimatorFactory estimator = MakeBinpackingEstimator;
+  DrainRuleRegistry drain_rules = DefaultDrainRules();
+  CandidateOrder scale_down_order;
   ExpanderRegistry expanders = DefaultExpanders();
 };
 

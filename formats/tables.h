@@ -2,6 +2,7 @@
 
 #include <plimsoll/formats/tables/page.h>
 #include <plimsoll/proto/admit.pb.h>
+#include <plimsoll/proto/explain_nodes.pb.h>
 #include <plimsoll/proto/results.pb.h>
 
 // Each command's answer for people: one sentence first, then rows by workload, then what to do.
@@ -10,6 +11,7 @@ namespace plimsoll {
 void Render(const results::Show& show, Page& page);
 void Render(const results::Plan& plan, Page& page);
 void Render(const results::Admit& admit, Page& page);
+void Render(const results::ExplainNodes& explanation, Page& page);
 void Render(const results::ExplainPods& explanation, Page& page);
 void Render(const results::ExplainScaleUp& explanation, Page& page);
 

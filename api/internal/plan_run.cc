@@ -2,6 +2,7 @@
 #include <plimsoll/api/internal/reasons.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/scheduler/judgement.h>
+#include <plimsoll/engine/timeline/rounds.h>
 
 namespace plimsoll {
 namespace {
@@ -37,6 +38,7 @@ void ReportLedger(const Snapshot& snapshot, const Ledger& ledger, results::Plan&
     row.set_cause(std::string(eviction.cause));
     row.set_workload(WorkloadNameOf(cluster, snapshot.cohort(eviction.pod)));
     row.set_lost(eviction.lost);
+    row.set_plugin(eviction.plugin);
   }
   for (const auto& [object, rejection] : ledger.rejections) {
     results::Plan::Rejected& row = *plan.add_rejected();
@@ -55,6 +57,7 @@ void ReportLedger(const Snapshot& snapshot, const Ledger& ledger, results::Plan&
   for (const auto& [workload, sentence] : ledger.stalls) plan.add_stalled(sentence);
   plan.mutable_cycle()->Assign(ledger.cycle.begin(), ledger.cycle.end());
   plan.set_settled(ledger.cycle.empty());
+  plan.set_round_count(ledger.round_count);
   plan.set_peak_node_count(ledger.peak_node_count);
 }
 
@@ -66,6 +69,7 @@ BindingLimits ReportPending(Study& study, results::Plan& plan) {
   const std::vector<std::string> outlook =
       study.ScaleUpOutlook(distinct.pods, study.planner().after_all_waits(), &prospects);
 
+  for (const auto& of_pod : prospects) WarnOfBrokenPromises(snapshot, of_pod);
   const Nominations nominations(snapshot);
   std::vector<results::Plan::Pending> rows(distinct.pods.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -100,11 +104,8 @@ PlanRun RunPlan(Cluster cluster, const Request& request, std::span<const LoadedC
 
   study.planner().FinishWhatIsUnderWay();
   study.MakeChanges();
-  study.planner().Settle();
-  if (study.options().autoscaler.scale_down.enabled) {
-    study.snapshot().notes().Assume(
-        "Scale-down is not modelled, so nodes that are left idle stay.");
-  }
+  RunRounds(study.planner());
+  study.autoscaler().StoreMemory();
 
   const auto after = ExtentOfGroups(snapshot, study.options().rates);
   for (const NodeGroupId id : snapshot.groups()) {

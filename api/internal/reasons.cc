@@ -54,6 +54,18 @@ std::string NewNodeText(const Snapshot& snapshot, const Prospect& prospect) {
       zone_matters ? fmt::format(" in {}", dictionary[zone]) : "");
 }
 
+// The shortfall that the group's nodes have and its `spec.template` has not; null if there is none.
+const Shortfall* BrokenPromise(const Snapshot& snapshot, const Prospect& prospect,
+                               std::int64_t& promised) {
+  const std::optional<Node>& belief = snapshot.group(prospect.group).belief;
+  if (!belief) return nullptr;
+  for (const Shortfall& each : prospect.misfit.shortfalls) {
+    promised = AmountOf(snapshot.dictionary()[belief->allocatable], each.resource);
+    if (promised >= each.needed + each.requested) return &each;
+  }
+  return nullptr;
+}
+
 bool WouldFit(const Prospect& prospect) {
   return prospect.misfit.empty() && prospect.obstacle.type != Obstacle::Type::kNoTemplate &&
          prospect.node.group;
@@ -89,8 +101,14 @@ std::string ObstacleText(const NodeGroup& group, Obstacle obstacle) {
 
 std::string ProspectText(const Snapshot& snapshot, const Prospect& prospect) {
   if (!prospect.misfit.empty()) {
-    return MisfitText(snapshot.dictionary(), prospect.misfit, NewNodeText(snapshot, prospect),
-                      "for DaemonSets");
+    std::string text = MisfitText(snapshot.dictionary(), prospect.misfit,
+                                  NewNodeText(snapshot, prospect), "for DaemonSets");
+    std::int64_t promised = 0;
+    if (const Shortfall* gap = BrokenPromise(snapshot, prospect, promised)) {
+      text += ", though its template says " +
+              AmountText(snapshot.dictionary(), {gap->resource, promised});
+    }
+    return text;
   }
   return prospect.obstacle ? ObstacleText(snapshot.group(prospect.group), prospect.obstacle)
                            : "a new node would fit it";
@@ -112,6 +130,20 @@ std::vector<std::string> ProspectTexts(const Snapshot& snapshot,
     texts.push_back(fmt::format("{}: {}", fmt::join(groups, ", "), text));
   }
   return texts;
+}
+
+void WarnOfBrokenPromises(Snapshot& snapshot, std::span<const Prospect> prospects) {
+  for (const Prospect& prospect : prospects) {
+    std::int64_t promised = 0;
+    const Shortfall* gap = BrokenPromise(snapshot, prospect, promised);
+    if (gap == nullptr) continue;
+    snapshot.notes().Warn(fmt::format(
+        "The template of {} offers {} {}, but its nodes boot with {}. Pods fall into the gap: the "
+        "autoscaler adds a node for them whenever it has forgotten the real size.",
+        snapshot.group(prospect.group).name, QuantityOf({gap->resource, promised}).ToString(),
+        snapshot.dictionary()[gap->resource],
+        QuantityOf({gap->resource, gap->allocatable}).ToString()));
+  }
 }
 
 std::string WhyOverlooked(const Snapshot& snapshot, PodId pod, const AutoscalerOptions& options) {

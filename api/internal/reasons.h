@@ -23,6 +23,9 @@ std::string ProspectText(const Snapshot& snapshot, const Prospect& prospect);
 std::vector<std::string> ProspectTexts(const Snapshot& snapshot,
                                        std::span<const Prospect> prospects);
 
+// Warns of each group whose template has room for the pod, where its real nodes have none.
+void WarnOfBrokenPromises(Snapshot& snapshot, std::span<const Prospect> prospects);
+
 // Why the autoscaler never looks at the pod; empty if it does.
 std::string WhyOverlooked(const Snapshot& snapshot, PodId pod, const AutoscalerOptions& options);
 

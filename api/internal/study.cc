@@ -77,9 +77,9 @@ Price Study::Noted(Price price) {
   return price;
 }
 
-Price Study::HourlyCost() {
+Price Study::HourlyCostOf(std::span<const NodeId> nodes) {
   Price total;
-  for (const NodeId node : snapshot_.nodes()) {
+  for (const NodeId node : nodes) {
     total += PriceOf(snapshot_.cluster(), snapshot_.node(node), options_.rates);
   }
   return Noted(total);

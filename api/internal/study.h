@@ -36,7 +36,8 @@ class Study {
   bool MakeChanges();
 
   // Of all its nodes.
-  Price HourlyCost();
+  Price HourlyCost() { return HourlyCostOf(snapshot_.nodes().ToVector()); }
+  Price HourlyCostOf(std::span<const NodeId> nodes);
   // Of one more node of the group.
   Price PriceOfNewNode(NodeGroupId group);
   // What stands in the way of a new node for each of `pods`, or which groups would help, at `now`.

@@ -17,7 +17,9 @@ Autoscaler::Autoscaler(Snapshot& snapshot, Cloud& cloud, const Options& options,
       template_provider_(snapshot, inspector_, options_),
       working_copy_(snapshot, options_),
       pod_list_processor_(DefaultPodListProcessor(checker_, nullptr, options_)),
-      orchestrator_({snapshot, options, priorities_, random_}, checker_, plugins) {}
+      orchestrator_({snapshot, options, priorities_, random_}, checker_, plugins),
+      drain_rules_(plugins.drain_rules),
+      scale_down_order_(plugins.scale_down_order) {}
 
 std::vector<Increase> Autoscaler::RunOnce(Time now, LoopReport* report) {
   const ClusterState state = Survey(snapshot_, inspector_, options_, now);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
+#include <plimsoll/engine/scaledown/removal_judge.h>
 #include <plimsoll/engine/scaleup/orchestrator.h>
 #include <plimsoll/engine/scaleup/template_provider.h>
 #include <plimsoll/engine/scaleup/working_copy.h>
@@ -10,15 +12,15 @@
 
 namespace plimsoll {
 
-// The Cluster Autoscaler's scale-up, with all that it remembers from loop to loop.
+// The Cluster Autoscaler, with all that it remembers from loop to loop.
 class Autoscaler {
  public:
   // The snapshot, the cloud and the options outlive it. Throws InputError.
   Autoscaler(Snapshot& snapshot, Cloud& cloud, const Options& options,
              GroupPriorities priorities = {}, const Plugins& plugins = {});
 
-  // One loop. Its only lasting effect on the snapshot is what it asks of the cloud, which it also
-  // returns. `report` may be null.
+  // One loop of scale-up. Its only lasting effect on the snapshot is what it asks of the cloud,
+  // which it also returns. `report` may be null.
   std::vector<Increase> RunOnce(Time now, LoopReport* report = nullptr);
 
   // Makes and remembers the templates, as a loop would, and does nothing more.
@@ -31,6 +33,21 @@ class Autoscaler {
 
   // For each of `pods`, alone: its best prospect in each group, over all variants.
   std::vector<std::vector<Prospect>> Assess(Time now, std::span<const PodId> pods);
+
+  // With too many unready nodes it does nothing at all.
+  bool IsClusterHealthy(Time now) { return Survey(snapshot_, inspector_, options_, now).healthy; }
+
+  // Calls `work` inside a trial in which the snapshot is the cluster as scale-down sees it.
+  void ViewForScaleDown(Time now, const std::function<void(const ScaleDownView&)>& work);
+
+  // The nodes that a loop finds unneeded, in the order in which it would remove them.
+  std::vector<Unneeded> FindUnneeded(Time now);
+
+  // Whether the node can go as things stand now.
+  bool MayRemove(NodeId node, Time now);
+
+  // Writes what it remembers of empty groups into them, so that a saved cluster has it.
+  void StoreMemory() { template_provider_.StoreMemory(); }
 
  private:
   std::vector<Increase> Decide(Time now, const ClusterState& state, const Templates& templates,
@@ -50,6 +67,8 @@ class Autoscaler {
   WorkingCopy working_copy_;
   CombinedPodListProcessor pod_list_processor_;
   Orchestrator orchestrator_;
+  DrainRuleRegistry drain_rules_;
+  CandidateOrder scale_down_order_;
   std::size_t variant_ = 0;
 };
 

@@ -13,6 +13,9 @@ class Cloud {
   // it does once it has backed off from one.
   virtual bool CanBoot(NodeGroupId group) const = 0;
 
+  // False for a node that it cannot take away now.
+  virtual bool CanDelete(NodeId node) const = 0;
+
   // Raises the group's size. `expected` is the template that the autoscaler planned with.
   virtual void IncreaseSize(NodeGroupId group, int count, const Node& expected) = 0;
 };

@@ -6,6 +6,7 @@
 
 #include <plimsoll/engine/scaleup/cluster_state.h>
 #include <plimsoll/engine/scaleup/node_template.h>
+#include <plimsoll/engine/scaleup/resource_totals.h>
 
 namespace plimsoll {
 
@@ -25,13 +26,10 @@ class ResourceBudget {
 
  private:
   struct Limit {
-    std::string_view flag;
-    ResourceId resource;
-    Symbol gpu_type;
+    ResourceTotal total;
     std::int64_t left = 0;
   };
 
-  std::int64_t UseOf(const Limit& limit, const Node& node) const;
   void Spend(const Node& node, std::int64_t count);
 
   const Dictionary& dictionary_;

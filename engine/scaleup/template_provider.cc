@@ -17,6 +17,46 @@ constexpr std::size_t kAllKinds = std::numeric_limits<std::size_t>::max();
 
 }  // namespace
 
+TemplateProvider::TemplateProvider(Snapshot& snapshot, NodeInspector& inspector,
+                                   const AutoscalerOptions& options)
+    : snapshot_(snapshot), inspector_(inspector), options_(options) {
+  for (const NodeGroupId id : snapshot.groups()) {
+    const NodeGroup& group = snapshot.group(id);
+    if (!group.last_member) continue;
+    NodeTemplate made{.node = Sanitised(*group.last_member)};
+    made.node.group = id;
+    for (const CohortId cohort : group.last_member_pods) made.pods.push_back(DaemonPod(cohort));
+    remembered_.Reach(id) = std::move(made);
+  }
+}
+
+void TemplateProvider::StoreMemory() {
+  const ClusterState state = Survey(snapshot_, inspector_, options_, Time::max());
+  Dictionary& dictionary = snapshot_.dictionary();
+  for (const NodeGroupId id : snapshot_.groups()) {
+    NodeGroup group = snapshot_.group(id);
+    group.last_member.reset();
+    group.last_member_pods.clear();
+    const std::optional<NodeTemplate>& remembered = remembered_.Reach(id);
+    if (remembered && state.groups[id].usable.empty()) {
+      LabelSet labels = dictionary[remembered->node.labels];
+      labels.Erase(symbols::kTemplateNode);
+      group.last_member.emplace(remembered->node).labels = dictionary.Intern(std::move(labels));
+      for (const Pod& pod : remembered->pods) group.last_member_pods.push_back(pod.cohort);
+    }
+    snapshot_.UpdateGroup(id, std::move(group));
+  }
+}
+
+Pod TemplateProvider::DaemonPod(CohortId cohort) {
+  Dictionary& dictionary = snapshot_.dictionary();
+  const Symbol owner = dictionary[cohort].controller.name;
+  return {.stem = owner ? dictionary[owner] : "static",
+          .cohort = cohort,
+          .status = RunningStatus(dictionary),
+          .state = Pod::State::kBound};
+}
+
 std::vector<NodeId> TemplateProvider::Exemplars(const GroupState& group, Time now,
                                                 std::size_t most) {
   const Dictionary& dictionary = snapshot_.dictionary();
@@ -138,10 +178,7 @@ void TemplateProvider::AddMissingDaemons(NodeTemplate& node_template, bool only_
         std::ranges::any_of(node_template.pods, is_its_pod)) {
       continue;
     }
-    node_template.pods.push_back({.stem = dictionary[wanted.controller.name],
-                                  .cohort = daemon.cohort,
-                                  .status = RunningStatus(dictionary),
-                                  .state = Pod::State::kBound});
+    node_template.pods.push_back(DaemonPod(daemon.cohort));
   }
 }
 

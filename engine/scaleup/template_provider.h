@@ -13,8 +13,7 @@ namespace plimsoll {
 // else from what the cloud declares.
 class TemplateProvider {
  public:
-  TemplateProvider(Snapshot& snapshot, NodeInspector& inspector, const AutoscalerOptions& options)
-      : snapshot_(snapshot), inspector_(inspector), options_(options) {}
+  TemplateProvider(Snapshot& snapshot, NodeInspector& inspector, const AutoscalerOptions& options);
 
   // The real autoscaler takes any member. Where members are of several kinds (by zone, say),
   // `variant` says which kind, counting round.
@@ -22,6 +21,9 @@ class TemplateProvider {
 
   // How many variants it takes to have tried each kind of member of each group.
   std::size_t CountVariants(const ClusterState& state, Time now);
+
+  // Sets NodeGroup::last_member, which is where it starts from.
+  void StoreMemory();
 
  private:
   struct Daemon {
@@ -34,6 +36,7 @@ class TemplateProvider {
   NodeTemplate FromMember(NodeId member);
   NodeTemplate FromBelief(NodeGroupId group);
   Node Sanitised(Node node);
+  Pod DaemonPod(CohortId cohort);
   void AddMissingDaemons(NodeTemplate& node_template, bool only_critical);
 
   Snapshot& snapshot_;

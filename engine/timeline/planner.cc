@@ -38,6 +38,21 @@ void Planner::RemoveNode(NodeId node, std::string_view cause) {
   controllers_.NoteNodes();
 }
 
+PodList Planner::EvictWithinBudgets(PodList pods, std::string_view cause) {
+  Budgets& budgets = controllers_.control().budgets();
+  const auto goes = [&](PodId pod) {
+    if (!snapshot_.pod(pod).node) return true;  // Something else has taken it meanwhile.
+    if (!budgets.Objection(pod).empty()) return false;
+    controllers_.Evict(pod, cause);
+    return true;
+  };
+  for (bool settled = false; !pods.empty(); settled = true) {
+    if (std::erase_if(pods, goes) == 0 && settled) break;
+    Settle();
+  }
+  return pods;
+}
+
 void Planner::FinishStarting(NodeId id, NodeInspector& inspector) {
   Dictionary& dictionary = snapshot_.dictionary();
   Node node = snapshot_.node(id);
@@ -93,7 +108,7 @@ void Planner::StartOwnPods(NodeId node) {
   const std::optional<NodeTemplate>& made = first_templates_[snapshot_.node(node).group];
   if (!made) return;
   for (Pod pod : made->pods) {
-    if (!pod.node || controllers_.HasKnownController(pod.cohort)) continue;
+    if (controllers_.HasKnownController(pod.cohort)) continue;
     pod.pinned_node = snapshot_.node(node).name;
     scheduler_.Start(controllers_.control().CreateCopy(pod), node, now_);
   }
@@ -119,6 +134,9 @@ bool Planner::BootNodes() {
 
 // Any member may be a group's template, so it takes every kind to know that none would help.
 bool Planner::AskForNodes() {
+  if (snapshot_.pending_pods().Count() == 0 && !options_.autoscaler.enforce_node_group_min_size) {
+    return false;
+  }
   const Time time = after_all_waits();
   bool asked = false;
   const std::size_t variants = autoscaler_.CountTemplateVariants(time);

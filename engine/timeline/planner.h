@@ -20,6 +20,8 @@ class Planner {
 
   Snapshot& snapshot() { return snapshot_; }
   Controllers& controllers() { return controllers_; }
+  Autoscaler& autoscaler() { return autoscaler_; }
+  const Options& options() const { return options_; }
   SimulatedCloud& cloud() { return cloud_; }
   Ledger& ledger() { return ledger_; }
   // When the things that it makes are made.
@@ -44,6 +46,10 @@ class Planner {
   void SettleEarlierChanges() {
     if (std::exchange(has_unsettled_changes_, false)) Settle();
   }
+
+  // Evicts bound pods as a drain does: it keeps asking while replacements start elsewhere. Returns
+  // those that disruption budgets never let go.
+  PodList EvictWithinBudgets(PodList pods, std::string_view cause);
 
   // Evicts its pods, and takes it out of its group.
   void RemoveNode(NodeId node, std::string_view cause);

@@ -30,6 +30,12 @@ ConditionsId ReadyConditions(Dictionary& dictionary, bool ready, Time since) {
 SimulatedCloud::SimulatedCloud(Snapshot& snapshot)
     : snapshot_(snapshot), expected_(snapshot.cluster().groups.size()) {}
 
+bool SimulatedCloud::IsBarred(const Node& node) const {
+  return std::ranges::any_of(barred_, [&](const Selector& selector) {
+    return Matches(snapshot_.dictionary(), selector, node);
+  });
+}
+
 bool SimulatedCloud::CanBoot(NodeGroupId group) const {
   if (sold_out_.Contains(group)) return false;
   return barred_.empty() || !expected_[group] || !Bootable(group).empty();
@@ -95,10 +101,7 @@ std::vector<Node> SimulatedCloud::Bootable(NodeGroupId group) const {
   const std::vector<Symbol>& zones = snapshot_.group(group).zones;
   for (const Symbol zone : zones.empty() ? std::vector{Symbol()} : zones) {
     const Node node = AsItBoots(InZone(*expected, zone));
-    const auto bars = [&](const Selector& selector) {
-      return Matches(snapshot_.dictionary(), selector, node);
-    };
-    if (std::ranges::none_of(barred_, bars)) nodes.push_back(node);
+    if (!IsBarred(node)) nodes.push_back(node);
   }
   return nodes;
 }

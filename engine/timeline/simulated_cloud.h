@@ -20,6 +20,7 @@ class SimulatedCloud final : public Cloud {
   explicit SimulatedCloud(Snapshot& snapshot);
 
   bool CanBoot(NodeGroupId group) const override;
+  bool CanDelete(NodeId node) const override { return !IsBarred(snapshot_.node(node)); }
   // Throws InputError past limits::kNodes.
   void IncreaseSize(NodeGroupId group, int count, const Node& expected) override;
 
@@ -30,11 +31,13 @@ class SimulatedCloud final : public Cloud {
   // Adds a ready node for each that a group is short of its size.
   std::vector<Boot> BootUpcoming(Time now);
 
-  // From now on no node boots: of that group, or that the selector would match.
+  // From now on no node boots: of that group, or that the selector would match. Nor does one
+  // that it matches go, since an outage takes the cloud's controls with it.
   void StockOut(NodeGroupId group) { sold_out_.Insert(group); }
   void Bar(Selector nodes) { barred_.push_back(std::move(nodes)); }
 
  private:
+  bool IsBarred(const Node& node) const;
   // One node for each zone that the group can boot in.
   std::vector<Node> Bootable(NodeGroupId group) const;
   Node InZone(Node node, Symbol zone) const;

@@ -112,6 +112,24 @@ void Page::Paragraph(std::string_view text) {
   Wrap("", text);
 }
 
+void Page::Command(std::string_view text) {
+  const std::string printable = Printable(text);
+  std::string line = " ";
+  bool in_quotes = false;  // The shell's.
+  bool in_string = false;  // Of the JSON inside those quotes.
+  for (const std::string_view word : Split(printable, " ")) {
+    if (!in_string && !Trim(line).empty() && WidthOf(line) + WidthOf(word) + 3 > kPageWidth) {
+      Line(std::exchange(line, "     ") + (in_quotes ? "" : " \\"), "");
+    }
+    line.append(" ").append(word);
+    for (const char letter : word) {
+      if (letter == '\'') in_quotes = !in_quotes;
+      if (letter == '"') in_string = !in_string;
+    }
+  }
+  Line(line, "");
+}
+
 void Page::Fact(std::string_view label, std::string_view text) {
   if (!text.empty()) Wrap(fmt::format("  {:<15}", label), text);
 }

@@ -25,6 +25,9 @@ class Page {
   // The answer, in a sentence or two.
   void Headline(std::string_view text);
   void Paragraph(std::string_view text);
+  // Under the block before: a line for a shell, broken only where it can still be pasted.
+  void Command(std::string_view text);
+
   // A line under the block before, unless `text` is empty.
   void Fact(std::string_view label, std::string_view text);
   // A line for each item, wrapped and hanging under `prefix`.

@@ -25,6 +25,12 @@ std::string SizeSentence(const results::Plan& plan) {
                      money.ends_with("$0") ? "" : fmt::format(" ({} a month)", money));
 }
 
+std::string PeakSentence(const results::Plan& plan) {
+  const bool stands_out =
+      plan.peak_node_count() > std::max(plan.node_count_before(), plan.node_count_after());
+  return stands_out ? fmt::format(" It peaks at {}.", WithCommas(plan.peak_node_count())) : "";
+}
+
 std::string PendingSentence(const results::Plan& plan) {
   if (plan.pending().empty()) return "No pod stays pending.";
   const std::string count = CountAndVerb(plan.pending_size(), "pod", "stays", "stay") + " pending";
@@ -36,7 +42,8 @@ std::string PendingSentence(const results::Plan& plan) {
 }
 
 std::string PlanHeadline(const results::Plan& plan) {
-  std::string headline = SizeSentence(plan) + " " + PendingSentence(plan);
+  std::string headline = plan.settled() ? "" : "This never settles. ";
+  headline += SizeSentence(plan) + PeakSentence(plan) + " " + PendingSentence(plan);
   if (!plan.rejected().empty())
     headline +=
         fmt::format(" {} refused.", CountAndVerb(plan.rejected_size(), "object", "is", "are"));
@@ -44,7 +51,6 @@ std::string PlanHeadline(const results::Plan& plan) {
   for (const results::Plan::Blocked& each : plan.blocked()) stuck.insert(each.node());
   if (!stuck.empty())
     headline += fmt::format(" {} cannot be drained.", Counted(std::ssize(stuck), "node"));
-  if (!plan.settled()) headline += " It does not settle.";
   return headline;
 }
 
@@ -96,14 +102,15 @@ Table BlockedTable(const results::Plan& plan) {
 Table EvictionTable(const results::Plan& plan) {
   Table table{{"EVICTED", ">PODS", "CAUSE"}, {}, 8};
   const auto key = [](const results::Plan::Eviction& each) {
-    return std::pair(ShortOwner(each.workload(), each.pod()), each.cause());
+    return std::pair(ShortOwner(each.workload(), each.pod()),
+                     each.cause() + (each.plugin().empty() ? "" : " by " + each.plugin()));
   };
   auto sets = Gather(plan.evictions(), key);
   std::ranges::stable_partition(sets, [](const auto& set) { return set.first->lost(); });
   for (const auto& [first, count] : sets) {
     table.rows.push_back(
         {key(*first).first, WithCommas(count),
-         first->cause() + (first->lost() ? "; lost, since it has no controller" : "")});
+         key(*first).second + (first->lost() ? "; lost, since it has no controller" : "")});
   }
   return table;
 }

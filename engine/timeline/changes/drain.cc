@@ -12,8 +12,7 @@ void Cordon(Snapshot& snapshot, NodeId id) {
   snapshot.UpdateNode(id, node);
 }
 
-// As kubectl does, it keeps asking while replacements start elsewhere. Returns whether the pods
-// that were there are all gone.
+// Returns whether the pods that were there are all gone.
 bool DrainNode(Planner& planner, NodeId node) {
   Snapshot& snapshot = planner.snapshot();
   Budgets& budgets = planner.controllers().control().budgets();
@@ -22,17 +21,7 @@ bool DrainNode(Planner& planner, NodeId node) {
     return snapshot.cohort(pod).is_daemon || snapshot.cohort(pod).is_mirror;
   });
 
-  const auto goes = [&](PodId pod) {
-    if (snapshot.pod(pod).node != node) return true;
-    if (!budgets.Objection(pod).empty()) return false;
-    planner.controllers().Evict(pod, Ledger::kDrained);
-    return true;
-  };
-  for (bool settled = false; !left.empty();) {
-    if (std::erase_if(left, goes) == 0 && settled) break;
-    planner.Settle();
-    settled = true;
-  }
+  left = planner.EvictWithinBudgets(std::move(left), Ledger::kDrained);
   for (const PodId pod : left)
     planner.ledger().blockages.push_back({node, pod, budgets.Objection(pod)});
   return left.empty();

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include <plimsoll/engine/scaledown/drain_rule.h>
+#include <plimsoll/engine/scaledown/reasons.h>
+
+namespace plimsoll {
+
+inline constexpr Symbol kSafeToEvict =
+    symbols::Of("cluster-autoscaler.kubernetes.io/safe-to-evict");
+inline constexpr Symbol kSafeLocalVolumes =
+    symbols::Of("cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes");
+
+// None if the pod lacks it.
+inline Symbol AnnotationOf(const Snapshot& snapshot, PodId pod, Symbol key) {
+  return snapshot.dictionary()[snapshot.cohort(pod).annotations].Get(key);
+}
+
+// Whether it should have been gone for a while.
+bool IsLongTerminating(const Snapshot& snapshot, PodId pod, Time now);
+
+// A file each.
+std::optional<Drainability> LeaveMirrorPod(const DrainContext& context, PodId pod);
+std::optional<Drainability> LeaveLongTerminatingPod(const DrainContext& context, PodId pod);
+std::optional<Drainability> RequireEnoughReplicas(const DrainContext& context, PodId pod);
+std::optional<Drainability> LeaveDaemonPod(const DrainContext& context, PodId pod);
+std::optional<Drainability> MoveIfSafeToEvict(const DrainContext& context, PodId pod);
+std::optional<Drainability> AwaitCompletion(const DrainContext& context, PodId pod);
+std::optional<Drainability> RequireKnownController(const DrainContext& context, PodId pod);
+std::optional<Drainability> ProtectSystemPod(const DrainContext& context, PodId pod);
+std::optional<Drainability> ProtectIfNotSafeToEvict(const DrainContext& context, PodId pod);
+std::optional<Drainability> ProtectLocalStorage(const DrainContext& context, PodId pod);
+std::optional<Drainability> RespectBudgets(const DrainContext& context, PodId pod);
+
+}  // namespace plimsoll

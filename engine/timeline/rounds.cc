@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include <plimsoll/cluster/edit_nodes.h>
+#include <plimsoll/engine/scaledown/missing_controllers.h>
+#include <plimsoll/engine/timeline/cycle_watch.h>
+#include <plimsoll/engine/timeline/rounds.h>
+#include <plimsoll/processors/podlist/filter_out_expendable.h>
+
+namespace plimsoll {
+namespace {
+
+constexpr Symbol kDeletionCandidate = symbols::Of("DeletionCandidateOfClusterAutoscaler");
+
+// The soft taint steers the scheduler away from nodes that are soon to go.
+void MarkUnneeded(Planner& planner, const std::vector<Unneeded>& unneeded) {
+  if (planner.options().autoscaler.scale_down.max_bulk_soft_taint_count == 0) return;
+  Snapshot& snapshot = planner.snapshot();
+  for (const NodeId node : snapshot.nodes().ToVector()) {
+    RemoveTaint(snapshot, node, kDeletionCandidate);
+  }
+  for (const Unneeded& each : unneeded) {
+    AddTaint(snapshot, each.node, {kDeletionCandidate, symbols::kEmpty, Effect::kPreferNoSchedule});
+  }
+}
+
+// The evicted pods land where the scheduler likes, and not where the autoscaler had planned. If a
+// budget holds one back, the node stays, and the others stay evicted.
+void DrainAndRemove(Planner& planner, NodeId node) {
+  Snapshot& snapshot = planner.snapshot();
+  PodList pods = snapshot.PodsOn(node);
+  std::erase_if(pods, [&](PodId pod) {
+    return snapshot.cohort(pod).is_daemon || snapshot.cohort(pod).is_mirror ||
+           IsExpendable(snapshot.shape(pod),
+                        planner.options().autoscaler.expendable_pods_priority_cutoff);
+  });
+  AddTaint(snapshot, node, {symbols::kToBeDeleted});
+  const PodList refused = planner.EvictWithinBudgets(std::move(pods), Ledger::kScaleDown);
+  for (const PodId pod : refused) {
+    planner.ledger().blockages.push_back(
+        {node, pod, planner.controllers().control().budgets().Objection(pod)});
+  }
+  if (refused.empty()) {
+    planner.RemoveNode(node, Ledger::kScaleDown);
+  } else {
+    RemoveTaint(snapshot, node, symbols::kToBeDeleted);
+  }
+  planner.Settle();
+}
+
+// Step 5. The real autoscaler drains one node a loop, and simulates them all again in each. Judging
+// just the next node again comes to the same, without the square.
+void ScaleDown(Planner& planner) {
+  const Time time = planner.after_all_waits();
+  const std::vector<Unneeded> unneeded = planner.autoscaler().FindUnneeded(time);
+  MarkUnneeded(planner, unneeded);
+  for (const Unneeded& each : unneeded) {
+    if (!planner.ledger().cycle.empty()) break;
+    if (planner.autoscaler().MayRemove(each.node, time)) DrainAndRemove(planner, each.node);
+  }
+  MarkUnneeded(planner, {});
+}
+
+}  // namespace
+
+void RunRounds(Planner& planner) {
+  Ledger& ledger = planner.ledger();
+  const AutoscalerOptions& options = planner.options().autoscaler;
+  if (options.scale_down.enabled) WarnOfMissingControllers(planner.snapshot(), options.scale_down);
+  planner.Settle();
+
+  CycleWatch watch(planner.snapshot(), ledger, options);
+  const std::size_t earlier_blockages = ledger.blockages.size();
+  const auto progress = [&] { return ledger.evictions.size() + ledger.removed_nodes.size(); };
+  while (ledger.cycle.empty()) {
+    ++ledger.round_count;
+    const std::size_t progress_before = progress();
+    ledger.blockages.resize(earlier_blockages);  // Those of scale-down come again if they stand.
+    if (options.scale_down.enabled) ScaleDown(planner);
+    if (progress() == progress_before) return;
+    if (ledger.cycle.empty()) ledger.cycle = watch.EndRound();
+  }
+}
+
+}  // namespace plimsoll
