@@ -68,6 +68,7 @@ void JudgeObject(const Manifest& manifest, Study& study, const AdmissionRegistry
                           plugins);
   controllers.control().TakeTouched();  // The other workloads stay as they are.
   ApplyManifests(controllers, {.objects = {manifest}});
+  controllers.CheckPodLimit();
   const PodList pods = RunToTheEnd(controllers);
 
   AdmitRow& row = AddAllowedRow(manifest.kind, MetadataOf(*manifest.message), result);

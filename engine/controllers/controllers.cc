@@ -1,3 +1,5 @@
+#include <plimsoll/base/limits.h>
+#include <plimsoll/base/text.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/controllers.h>
 #include <plimsoll/engine/controllers/daemon_set.h>
@@ -25,6 +27,24 @@ Controllers::Controllers(Snapshot& snapshot, const AdmissionOptions& options, Le
     for (const Object* workload : snapshot.objects().OfKind(kind)) {
       if (OwnerOf(snapshot.cluster(), *workload) == nullptr) control_.Touch(workload->key);
     }
+  }
+  CheckPodLimit();
+}
+
+void Controllers::CheckPodLimit() const {
+  std::int64_t wanted = 0;
+  for (const Kind kind : kWorkloadKinds) {
+    for (const Object* workload : snapshot_.objects().OfKind(kind)) {
+      if (kind == Kind::kJob) {
+        wanted += PodsWantedByJob(*workload);
+      } else if (HasReplicas(kind) && OwnerOf(snapshot_.cluster(), *workload) == nullptr) {
+        wanted += workload->Get<Workload>().replicas;
+      }
+    }
+  }
+  if (std::cmp_greater(wanted, limits::kPods)) {
+    throw InputError(fmt::format("the workloads want {}, past the limit of {}",
+                                 Counted(wanted, "pod"), WithCommas(limits::kPods)));
   }
 }
 
@@ -125,6 +145,7 @@ void Controllers::NoteObject(const ObjectKey& key) {
 
 void Controllers::DeleteObject(const ObjectKey& key) {
   deleted_.insert(key);
+  if (key.kind == Kind::kStatefulSet) ReleaseClaims(control_, *snapshot_.objects().Find(key));
   for (const Object* child : control_.ownership().ChildrenOf(key))
     DeleteObject(ObjectKey(child->key));
   for (const PodId pod : control_.ownership().ActivePodsOf(key)) control_.Delete(pod);

@@ -16,6 +16,9 @@ class Controllers {
 
   PodControl& control() { return control_; }
 
+  // Throws InputError if the workloads want more than limits::kPods in all, before any is made.
+  void CheckPodLimit() const;
+
   // Lets them create and delete pods until all wait for the scheduler.
   void RunOnce();
 

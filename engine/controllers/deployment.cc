@@ -37,23 +37,29 @@ const Object& CurrentReplicaSet(PodControl& control, const Object& deployment) {
       original && (hash.empty() || is_paused)) {
     if (const Object* replica_set = snapshot.objects().Find(*original)) return *replica_set;
   }
-  if (hash.empty()) hash = TemplateHash(PodTemplateOf(deployment));
+  if (hash.empty()) hash = TemplateHash(deployment);
   const std::string name = deployment.metadata->name() + "-" + hash;
   const ObjectKey key{Kind::kReplicaSet, deployment.key.namespace_name,
                       snapshot.dictionary().Intern(name)};
   if (const Object* made_before = snapshot.objects().Find(key)) return *made_before;
-
   kube::Workload message = ReplicaSetFor(deployment, name, hash);
-  std::int64_t revision = 0;
-  for (const Object* other : control.ownership().ChildrenOf(deployment.key)) {
-    revision = std::max(revision, RevisionNumberOf(*other));
-  }
-  SetValue(*message.mutable_metadata()->mutable_annotations(), kRevisionAnnotation,
-           std::to_string(revision + 1));
   *message.mutable_metadata()->mutable_creation_timestamp() = TimestampOf(control.now());
   const Object& replica_set = Put(snapshot, key.kind, std::move(message));
   control.ownership().Register(replica_set);
   return replica_set;
+}
+
+// The current ReplicaSet has the highest revision, even if it is an earlier one come back.
+const Object& AsLatest(PodControl& control, const Object& deployment, const Object& current) {
+  std::int64_t highest = 0;
+  for (const Object* other : control.ownership().ChildrenOf(deployment.key)) {
+    if (other != &current) highest = std::max(highest, RevisionNumberOf(*other));
+  }
+  if (RevisionNumberOf(current) > highest) return current;
+  return Edit<kube::Workload>(control.snapshot(), current, [&](kube::Workload& edited) {
+    SetValue(*edited.mutable_metadata()->mutable_annotations(), kRevisionAnnotation,
+             std::to_string(highest + 1));
+  });
 }
 
 Rollout RolloutOf(PodControl& control, const Object& deployment) {
@@ -64,7 +70,8 @@ Rollout RolloutOf(PodControl& control, const Object& deployment) {
     const int replicas = replica_set.Get<Workload>().replicas;
     return Generation{&replica_set, replicas, std::min<std::int64_t>(available, replicas)};
   };
-  Rollout rollout{generation(CurrentReplicaSet(control, deployment))};
+  Rollout rollout{
+      generation(AsLatest(control, deployment, CurrentReplicaSet(control, deployment)))};
   for (const Object* other : control.ownership().ChildrenOf(deployment.key)) {
     if (other != rollout.current.replica_set && other->Get<Workload>().replicas > 0) {
       rollout.old.push_back(generation(*other));

@@ -17,6 +17,17 @@ bool HasEnded(const kube::Workload& job) {
   });
 }
 
+// It ends in the minute of the run. A plan has no clock, so an earlier plan may have taken the
+// next.
+std::string NextJobName(PodControl& control, const Object& cron_job) {
+  Snapshot& snapshot = control.snapshot();
+  auto minute = std::chrono::floor<std::chrono::minutes>(control.now()).time_since_epoch().count();
+  while (true) {
+    std::string name = fmt::format("{}-{}", cron_job.metadata->name(), ++minute);
+    if (!snapshot.dictionary().Find(name)) return name;
+  }
+}
+
 }  // namespace
 
 int PodsWantedByJob(const Object& job) {
@@ -60,9 +71,7 @@ bool TriggerCronJob(PodControl& control, const Object& cron_job) {
 
   kube::Workload job = spec.job_template();
   kube::ObjectMeta& metadata = *job.mutable_metadata();
-  const auto minute = std::chrono::floor<std::chrono::minutes>(control.now()).time_since_epoch() +
-                      std::chrono::minutes(1);
-  metadata.set_name(fmt::format("{}-{}", cron_job.metadata->name(), minute.count()));
+  metadata.set_name(NextJobName(control, cron_job));
   metadata.set_namespace_(cron_job.metadata->namespace_());
   *metadata.mutable_creation_timestamp() = TimestampOf(control.now());
   SetController(metadata, cron_job);

@@ -65,9 +65,8 @@ const std::string& Revisions::NewRevisionOf(const Object& workload) {
   verdict = {workload.message};
   const Origin* origin = FindOrigin(workload.key);
   if (origin != nullptr && origin->object.message == workload.message) return verdict.new_revision;
-  const std::string hash = TemplateHash(PodTemplateOf(workload));
-  if (origin == nullptr || hash != TemplateHash(PodTemplateOf(origin->object)))
-    verdict.new_revision = hash;
+  const std::string hash = TemplateHash(workload);
+  if (origin == nullptr || hash != TemplateHash(origin->object)) verdict.new_revision = hash;
   return verdict.new_revision;
 }
 

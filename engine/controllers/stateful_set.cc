@@ -35,6 +35,11 @@ class StatefulSetSync {
     NoteStalledRollout();
   }
 
+  void ReleaseClaims() {
+    if (spec_.persistent_volume_claim_retention_policy().when_deleted() != "Delete") return;
+    for (const auto& [ordinal, pod] : pods_) DeleteClaims(ordinal);
+  }
+
  private:
   std::string PodName(std::int64_t ordinal) const {
     return fmt::format("{}-{}", set_.metadata->name(), ordinal);
@@ -88,16 +93,19 @@ class StatefulSetSync {
     }
   }
 
+  void DeleteClaims(std::int64_t ordinal) {
+    for (const kube::PersistentVolumeClaim& claim : spec_.volume_claim_templates()) {
+      snapshot_.EraseObject({Kind::kPersistentVolumeClaim, set_.key.namespace_name,
+                             snapshot_.dictionary().Intern(ClaimName(claim, ordinal))});
+    }
+  }
+
   void DeleteSurplus() {
-    const bool deletes_claims =
-        spec_.persistent_volume_claim_retention_policy().when_scaled() == "Delete";
     std::erase_if(pods_, [&](const auto& entry) {
       if (entry.first >= first_ && entry.first < end_) return false;
       control_.Delete(entry.second);
-      for (const kube::PersistentVolumeClaim& claim : spec_.volume_claim_templates()) {
-        if (!deletes_claims) break;
-        snapshot_.EraseObject({Kind::kPersistentVolumeClaim, set_.key.namespace_name,
-                               snapshot_.dictionary().Intern(ClaimName(claim, entry.first))});
+      if (spec_.persistent_volume_claim_retention_policy().when_scaled() == "Delete") {
+        DeleteClaims(entry.first);
       }
       return true;
     });
@@ -147,6 +155,10 @@ class StatefulSetSync {
 
 void SyncStatefulSet(PodControl& control, const Object& stateful_set) {
   StatefulSetSync(control, stateful_set).Run();
+}
+
+void ReleaseClaims(PodControl& control, const Object& stateful_set) {
+  StatefulSetSync(control, stateful_set).ReleaseClaims();
 }
 
 }  // namespace plimsoll

@@ -6,6 +6,9 @@
 #include <xxhash.h>
 
 #include <plimsoll/base/quantity.h>
+#include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/template_digest.h>
+#include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/template_hash.h>
 #include <plimsoll/proto/workload.pb.h>
 
@@ -60,8 +63,15 @@ std::string CanonicalText(const google::protobuf::Message& message) {
 
 }  // namespace
 
-std::string TemplateHash(const kube::PodTemplate& pod_template) {
-  const std::string text = CanonicalText(pod_template);
+bool MeanTheSame(const google::protobuf::Message& left, const google::protobuf::Message& right) {
+  return CanonicalText(left) == CanonicalText(right);
+}
+
+std::string TemplateHash(const Object& workload) {
+  std::string text = CanonicalText(PodTemplateOf(workload));
+  if (const auto* digest = FindValue(workload.metadata->annotations(), kTemplateDigestAnnotation)) {
+    text += *digest;
+  }
   return fmt::format("{:010x}", XXH3_64bits(text.data(), text.size()) >> 24);
 }
 

@@ -52,6 +52,7 @@ void MakeChange(const LoadedChange& change, Planner& planner) {
   }
   try {
     Dispatch(change, planner);
+    planner.controllers().CheckPodLimit();
   } catch (InputError& error) {
     if (error.file().empty()) error.InObject(Spelling(change.change));
     throw;

@@ -4,10 +4,14 @@
 #include <plimsoll/base/limits.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/cluster.h>
+#include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/object.h>
+#include <plimsoll/cluster/template_digest.h>
+#include <plimsoll/cluster/workloads.h>
 #include <plimsoll/formats/read/batch_decoder.h>
 #include <plimsoll/formats/read/json_faults.h>
 #include <plimsoll/formats/read/pruning.h>
+#include <plimsoll/formats/read/spec_digest.h>
 #include <plimsoll/formats/read/transcoder.h>
 #include <plimsoll/proto/meta.pb.h>
 
@@ -134,6 +138,11 @@ void BatchDecoder::DecodeObject(Kind kind, JsonObject object, DecodedBatch& out)
   }
   out.bytes.Truncate(start);
   CompleteMetadata(info, object, default_namespace_, MutableMetadataOf(*message));
+  // A saved workload has none of what is digested, and brings its annotation along.
+  if (const std::uint64_t digest = IsWorkload(kind) ? DigestOfTemplate(object) : 0) {
+    SetValue(*MutableMetadataOf(*message).mutable_annotations(), kTemplateDigestAnnotation,
+             fmt::format("{:016x}", digest));
+  }
   out.items.emplace_back(DecodedBatch::Message{kind, std::move(message)});
 }
 

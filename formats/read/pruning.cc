@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <plimsoll/cluster/template_digest.h>
 #include <plimsoll/config/autoscaler_command.h>
 #include <plimsoll/formats/priorities.h>
 #include <plimsoll/formats/read/pruning.h>
@@ -15,10 +16,12 @@ bool IsKeptAnnotation(std::string_view key) {
       "controller.kubernetes.io/pod-deletion-cost",
       "deployment.kubernetes.io/revision",
       "descheduler.alpha.kubernetes.io/",
+      "helm.sh/hook",
       "kubectl.kubernetes.io/default-container",
       "kubectl.kubernetes.io/restartedAt",
       "kubernetes.io/config.mirror",
       "kubernetes.io/config.source",
+      kTemplateDigestAnnotation,
       "pv.kubernetes.io/bind-completed",
       "scheduler.alpha.kubernetes.io/",
       "storageclass.kubernetes.io/is-default-class",

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <vector>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <plimsoll/formats/read/pruning.h>
 #include <plimsoll/formats/read/spec_digest.h>
 
 namespace plimsoll {
@@ -101,8 +103,81 @@ class SpecDigester {
   std::vector<std::string_view> projected_;
 };
 
+// Whether the API server may have added the member to what was written, or dropped it.
+bool IsServerDefault(std::string_view key, Json value) {
+  static constexpr auto kDefaults = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"apiVersion", R"("v1")"},
+      {"defaultMode", "420"},
+      {"divisor", R"("0")"},
+      {"expirationSeconds", "3600"},
+      {"failureThreshold", "3"},
+      {"initialDelaySeconds", "0"},
+      {"path", R"("/")"},
+      {"periodSeconds", "10"},
+      {"readOnly", "false"},
+      {"scheme", R"("HTTP")"},
+      {"successThreshold", "1"},
+      {"timeoutSeconds", "1"},
+  });
+  return std::ranges::any_of(kDefaults, [&](const auto& each) {
+    return each.first == key && each.second == simdjson::minify(value);
+  });
+}
+
+Digest DigestAsWritten(Json value) {
+  if (value.is_array()) return Sequence(value, DigestAsWritten);
+  if (!value.is_object()) return DigestOfValue(value);
+  Digest sum = 0;
+  for (const auto [key, member] : AsObject(value)) {
+    if (!IsServerDefault(key, member)) sum += Under(key, DigestAsWritten(member));
+  }
+  return sum;
+}
+
+Digest DigestOfMembers(Json object, std::initializer_list<std::string_view> keys) {
+  Digest sum = 0;
+  for (const std::string_view key : keys) {
+    Json member;
+    if (object[key].get(member) == simdjson::SUCCESS) sum += Under(key, DigestAsWritten(member));
+  }
+  return sum;
+}
+
+Digest DigestOfUnkeptContainer(Json container) {
+  return DigestOfMembers(container, {"command", "args", "workingDir", "env", "envFrom",
+                                     "volumeMounts", "livenessProbe", "readinessProbe",
+                                     "startupProbe", "lifecycle", "securityContext"});
+}
+
+Digest DigestOfUnkeptVolume(Json volume) {
+  return DigestOfMembers(volume, {"configMap", "secret", "projected", "hostPath", "csi"});
+}
+
 }  // namespace
 
 SpecDigest DigestOfSpec(JsonObject spec) { return SpecDigester().Of(spec); }
+
+std::uint64_t DigestOfTemplate(JsonObject workload) {
+  Json pod;
+  if (workload["spec"]["template"].get(pod) != simdjson::SUCCESS &&
+      workload["spec"]["jobTemplate"]["spec"]["template"].get(pod) != simdjson::SUCCESS) {
+    return 0;
+  }
+  const auto of_list = [&](std::string_view key, auto digest_of) -> Digest {
+    Json list;
+    if (pod["spec"][key].get(list) != simdjson::SUCCESS) return 0;
+    return Under(key, Sequence(list, digest_of));
+  };
+  Digest sum = of_list("containers", DigestOfUnkeptContainer) +
+               of_list("initContainers", DigestOfUnkeptContainer) +
+               of_list("volumes", DigestOfUnkeptVolume);
+  if (JsonObject annotations;
+      pod["metadata"]["annotations"].get(annotations) == simdjson::SUCCESS) {
+    for (const auto [key, value] : annotations) {
+      if (!IsKeptAnnotation(key)) sum += Under(key, DigestOfValue(value));
+    }
+  }
+  return sum;
+}
 
 }  // namespace plimsoll

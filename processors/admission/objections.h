@@ -16,8 +16,13 @@ namespace plimsoll::admission {
 // Everything that one step finds wrong with an object, worded and joined as the API server does.
 class Objections {
  public:
+  // `path` goes before each field, and so ends in a dot unless it is empty.
+  explicit Objections(std::string_view path = "") : path_(path) {}
+
   void Add(Objection objection) {
-    if (objection && std::ranges::count(all_, *objection) == 0) all_.push_back(*objection);
+    if (!objection) return;
+    objection->insert(0, path_);
+    if (std::ranges::count(all_, *objection) == 0) all_.push_back(std::move(*objection));
   }
 
   void Invalid(std::string_view field, std::string_view value, Objection why) {
@@ -41,6 +46,7 @@ class Objections {
   }
 
  private:
+  std::string_view path_;
   std::vector<std::string> all_;
 };
 

@@ -149,9 +149,9 @@ Objection TryCompiling(const kube::Pod& pod, Dictionary& dictionary) {
 
 }  // namespace
 
-Objection Validate(const kube::Pod& pod, Dictionary& dictionary) {
+Objection Validate(const kube::Pod& pod, Dictionary& dictionary, std::string_view path) {
   const kube::PodSpec& spec = pod.spec();
-  Objections objections;
+  Objections objections(path);
   ValidateLabels("metadata.labels", pod.metadata().labels(), objections);
   ValidateContainers(spec, objections);
   ValidatePodLevelResources(spec, objections);
@@ -162,7 +162,8 @@ Objection Validate(const kube::Pod& pod, Dictionary& dictionary) {
   }
   ValidateAmounts("spec.overhead.limits", ToQuantities(spec.overhead()), objections);
   if (Objection reason = objections.Joined()) return reason;
-  return TryCompiling(pod, dictionary);
+  objections.Add(TryCompiling(pod, dictionary));
+  return objections.Joined();
 }
 
 }  // namespace plimsoll::admission

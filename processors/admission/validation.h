@@ -5,7 +5,8 @@
 // The API's own rules, as far as they concern the fields that Plimsoll keeps.
 namespace plimsoll::admission {
 
-Objection Validate(const kube::Pod& pod, Dictionary& dictionary);
+// For a workload's template, `path` leads to it: "spec.template.".
+Objection Validate(const kube::Pod& pod, Dictionary& dictionary, std::string_view path = "");
 // As an update, if the cluster has a class of that name.
 Objection Validate(const kube::PriorityClass& priority_class, const Cluster& cluster);
 

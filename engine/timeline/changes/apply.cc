@@ -1,7 +1,10 @@
+#include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/object.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/job.h>
+#include <plimsoll/engine/controllers/replica_set.h>
+#include <plimsoll/engine/controllers/template_hash.h>
 #include <plimsoll/engine/controllers/volumes.h>
 #include <plimsoll/engine/timeline/changes.h>
 #include <plimsoll/engine/timeline/changes/each_change.h>
@@ -62,6 +65,31 @@ void KeepLiveFields(const Object* old, WorkloadMessage& workload) {
   }
 }
 
+// The API server adds labels to a Job's template. Those of a Job that exists stay.
+void CompleteJob(const Object* old, kube::Workload& job) {
+  LabelJobPods(job);
+  if (old == nullptr) return;
+  const kube::Workload::Spec& live = old->As<kube::Workload>().spec();
+  kube::Workload::Spec& spec = *job.mutable_spec();
+  *spec.mutable_selector() = live.selector();
+  *spec.mutable_template_()->mutable_metadata()->mutable_labels() =
+      live.template_().metadata().labels();
+  if (live.has_completions()) spec.set_completions(live.completions());
+}
+
+// Helm deletes a hook's Job before it creates it anew.
+bool IsHelmHook(const Object& object) {
+  return object.key.kind == Kind::kJob &&
+         FindValue(object.metadata->annotations(), "helm.sh/hook") != nullptr;
+}
+
+bool StatesReplicas(const Manifest& manifest) {
+  if (manifest.kind == Kind::kReplicationController) {
+    return static_cast<const kube::ReplicationController&>(*manifest.message).spec().has_replicas();
+  }
+  return static_cast<const kube::Workload&>(*manifest.message).spec().has_replicas();
+}
+
 class Applier {
  public:
   explicit Applier(Controllers& controllers)
@@ -87,8 +115,16 @@ class Applier {
     }
   }
 
-  // Claims come last, so that they find the classes and volumes that came with them.
+  // What depends on other manifests, in whichever order they came: a workload on its HPA, and a
+  // claim on its class and its volume.
   void Finish() {
+    for (const ObjectKey& key : counted_) {
+      const Object& workload = *snapshot_.objects().Find(key);
+      CheckReplicas(snapshot_, workload, workload.Get<Workload>().replicas);
+    }
+    for (const ObjectKey& key : left_to_hpa_) {
+      if (!counted_.contains(key)) BringWithinHpaBounds(key);
+    }
     for (const kube::PersistentVolumeClaim* claim : claims_) {
       Validating(ObjectName("PersistentVolumeClaim", claim->metadata().namespace_(),
                             claim->metadata().name()),
@@ -126,8 +162,7 @@ class Applier {
 
   void ApplyObject(const Manifest& manifest, const Object* old) {
     const Kind kind = manifest.kind;
-    // A Job's template cannot change, and a volume that exists is bound as it is.
-    if (old != nullptr && (kind == Kind::kJob || kind == Kind::kPersistentVolume)) return;
+    if (old != nullptr && kind == Kind::kPersistentVolume) return;  // It is bound as it is.
     std::unique_ptr<Message> message = MergedWith(old, *manifest.message, control_.now());
     CompleteAsStored(kind, old, *message);
 
@@ -137,10 +172,16 @@ class Applier {
                [&] { object = CompileObject(kind, std::move(message), snapshot_.dictionary()); });
     if (!object) return;
     object->file = snapshot_.dictionary().Intern(manifest.file);
+    if (old != nullptr && IsHelmHook(*object) && TemplateHash(*object) != TemplateHash(*old)) {
+      controllers_.DeleteObject(object->key);
+      ApplyObject(manifest, nullptr);
+      return;
+    }
     if (std::optional<Refusal> refusal = Judge(*object, old)) {
       Refuse(name, std::move(*refusal));
       return;
     }
+    NoteSizing(manifest, *object, old);
     const ObjectKey key = object->key;
     snapshot_.PutObject(std::move(*object));
     if (kind == Kind::kResourceQuota) control_.admission().RecountQuotas();
@@ -152,7 +193,7 @@ class Applier {
     if (kind == Kind::kReplicationController) {
       KeepLiveFields(old, static_cast<kube::ReplicationController&>(message));
     } else if (kind == Kind::kJob) {
-      LabelJobPods(static_cast<kube::Workload&>(message));
+      CompleteJob(old, static_cast<kube::Workload&>(message));
     } else if (IsWorkload(kind)) {
       KeepLiveFields(old, static_cast<kube::Workload&>(message));
     } else if (kind == Kind::kPersistentVolume) {
@@ -169,15 +210,44 @@ class Applier {
       return control_.admission().Admit(candidate);
     }
     if (!IsWorkload(object.key.kind)) return std::nullopt;
-    if (std::string objection = ObjectionToWorkload(snapshot_, object, old); !objection.empty()) {
-      return Refusal{"Validation", std::move(objection)};
+    std::optional<std::string> objection = ObjectionToWorkload(snapshot_, object, old);
+    if (!objection) return std::nullopt;
+    return Refusal{"Validation", std::move(*objection)};
+  }
+
+  void NoteSizing(const Manifest& manifest, const Object& object, const Object* old) {
+    if (object.key.kind == Kind::kHorizontalPodAutoscaler) {
+      const auto bounds = [](const Object& hpa) {
+        const auto& spec = hpa.As<kube::HorizontalPodAutoscaler>().spec();
+        return std::pair(spec.min_replicas(), spec.max_replicas());
+      };
+      const auto& target = object.As<kube::HorizontalPodAutoscaler>().spec().scale_target_ref();
+      const std::optional<Kind> kind = FindKind(target.kind(), target.api_version());
+      if (kind && HasReplicas(*kind) && (old == nullptr || bounds(*old) != bounds(object))) {
+        left_to_hpa_.insert(
+            {*kind, object.key.namespace_name, snapshot_.dictionary().Intern(target.name())});
+      }
+    } else if (HasReplicas(object.key.kind) &&
+               (old == nullptr ||
+                old->Get<Workload>().replicas != object.Get<Workload>().replicas)) {
+      (StatesReplicas(manifest) ? counted_ : left_to_hpa_).insert(object.key);
     }
-    const int replicas =
-        object.key.kind == Kind::kJob ? PodsWantedByJob(object) : object.Get<Workload>().replicas;
-    if (old == nullptr || old->Get<Workload>().replicas != replicas) {
-      snapshot_.cluster().WithinObject(object, [&] { CheckReplicas(snapshot_, object, replicas); });
-    }
-    return std::nullopt;
+  }
+
+  // An HPA does that whatever the load, but leaves a workload with no replicas alone.
+  void BringWithinHpaBounds(const ObjectKey& key) {
+    const Object* workload = snapshot_.objects().Find(key);
+    const auto* hpa = workload != nullptr ? HpaOf(snapshot_, *workload) : nullptr;
+    if (hpa == nullptr) return;
+    const int replicas = workload->Get<Workload>().replicas;
+    const int bounded =
+        std::max({0, hpa->spec().min_replicas(), std::min(replicas, hpa->spec().max_replicas())});
+    if (replicas == 0 || bounded == replicas) return;
+    SetReplicas(snapshot_, *workload, bounded);
+    control_.Touch(key);
+    snapshot_.notes().Assume(
+        fmt::format("{} runs its HPA's {} of {}.", snapshot_.cluster().NameOf(key),
+                    bounded > replicas ? "minimum" : "maximum", Counted(bounded, "replica")));
   }
 
   void RunOnceIfChanged(const Object& cron_job) {
@@ -192,6 +262,8 @@ class Applier {
   Snapshot& snapshot_;
   std::vector<const kube::PersistentVolumeClaim*> claims_;
   std::set<std::string> pod_names_;
+  std::set<ObjectKey> counted_;      // Their manifests give them a new count of replicas.
+  std::set<ObjectKey> left_to_hpa_;  // They, or their HPAs' bounds, are new.
 };
 
 }  // namespace

@@ -1,59 +1,96 @@
-#include <plimsoll/cluster/compile/requests.h>
+#include <algorithm>
+
 #include <plimsoll/cluster/workloads.h>
+#include <plimsoll/engine/controllers/template_hash.h>
 #include <plimsoll/engine/timeline/changes/workload_validation.h>
+#include <plimsoll/processors/admission/name_syntax.h>
+#include <plimsoll/processors/admission/objections.h>
+#include <plimsoll/processors/admission/validation.h>
 #include <plimsoll/proto/workload.pb.h>
 
 namespace plimsoll {
 namespace {
 
-std::string ObjectionToContainers(const kube::PodSpec& spec, std::string_view path) {
-  if (spec.containers().empty()) return fmt::format("{}.spec.containers: Required value", path);
-  for (int i = 0; i < spec.containers_size(); ++i) {
-    const kube::Resources& resources = spec.containers(i).resources();
-    const Quantities limits = ToQuantities(resources.limits());
-    for (const auto& [name, request] : ToQuantities(resources.requests())) {
-      const auto limit = limits.find(name);
-      if (limit == limits.end() || request <= limit->second) continue;
-      return fmt::format(
-          R"({}.spec.containers[{}].resources.requests: Invalid value: "{}": must be less than or equal to {} limit of {})",
-          path, i, request.ToString(), name, limit->second.ToString());
-    }
+void ValidateSelector(Snapshot& snapshot, const Object& workload, const Object* old,
+                      admission::Objections& objections) {
+  Dictionary& dictionary = snapshot.dictionary();
+  const CohortId cohort = TemplateCohort(snapshot.cluster(), dictionary, workload);
+  const SelectorId id = workload.Get<Workload>().selector;
+  if (dictionary[id].matches_nothing) {
+    objections.Add("spec.selector: Required value");
+  } else if (dictionary[id].MatchesEverything()) {
+    objections.Add("spec.selector: Invalid value: empty selector is invalid");
+  } else if (!dictionary[id].Matches(dictionary[dictionary[cohort].labels])) {
+    objections.Add(
+        "spec.template.metadata.labels: Invalid value: `selector` does not match template "
+        "`labels`");
+  } else if (old != nullptr && old->Get<Workload>().selector != id) {
+    objections.Add("spec.selector: Invalid value: field is immutable");
   }
-  return "";
 }
 
-std::string ObjectionToSelector(const Dictionary& dictionary, const Object& workload,
-                                const LabelSet& labels, const Object* old) {
-  const Kind kind = workload.key.kind;
-  // These get theirs from the API server.
-  if (kind == Kind::kJob || kind == Kind::kCronJob || kind == Kind::kReplicationController)
-    return "";
-  const SelectorId id = workload.Get<Workload>().selector;
-  if (dictionary[id].matches_nothing) return "spec.selector: Required value";
-  if (dictionary[id].MatchesEverything())
-    return "spec.selector: Invalid value: empty selector is invalid";
-  if (!dictionary[id].Matches(labels)) {
-    return "spec.template.metadata.labels: Invalid value: `selector` does not match template "
-           "`labels`";
+void ValidateStrategy(const kube::Workload::Strategy& strategy, admission::Objections& objections) {
+  if (!strategy.type().empty()) {
+    objections.UnlessOneOf("spec.strategy", strategy.type(), {"Recreate", "RollingUpdate"});
   }
-  const bool is_changed = old != nullptr && old->Get<Workload>().selector != id;
-  return is_changed ? "spec.selector: Invalid value: field is immutable" : "";
+  const auto is_zero = [](const kube::IntOrPercent& value) {
+    return value.text() == "0" || value.text() == "0%";
+  };
+  const kube::Workload::RollingUpdate& limits = strategy.rolling_update();
+  if (is_zero(limits.max_surge()) && is_zero(limits.max_unavailable())) {
+    objections.Invalid("spec.strategy.rollingUpdate.maxUnavailable",
+                       limits.max_unavailable().text(), "may not be 0 when `maxSurge` is 0");
+  }
+}
+
+void ValidateStatefulSetUpdate(const kube::Workload::Spec& old, const kube::Workload::Spec& updated,
+                               admission::Objections& objections) {
+  const auto is_parallel = [](const auto& spec) {
+    return spec.pod_management_policy() == "Parallel";
+  };
+  const auto same_claim = [](const auto& left, const auto& right) {
+    return left.metadata().name() == right.metadata().name() &&
+           MeanTheSame(left.spec(), right.spec());
+  };
+  if (is_parallel(old) == is_parallel(updated) &&
+      std::ranges::equal(old.volume_claim_templates(), updated.volume_claim_templates(),
+                         same_claim)) {
+    return;
+  }
+  objections.Forbidden(
+      "spec",
+      "updates to statefulset spec for fields other than 'replicas', 'ordinals', "
+      "'template', 'updateStrategy', 'revisionHistoryLimit', "
+      "'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden");
 }
 
 }  // namespace
 
-std::string ObjectionToWorkload(Snapshot& snapshot, const Object& workload, const Object* old) {
-  Dictionary& dictionary = snapshot.dictionary();
-  const bool is_cron = workload.key.kind == Kind::kCronJob;
-  std::string objection = ObjectionToContainers(
-      PodTemplateOf(workload).spec(), is_cron ? "spec.jobTemplate.spec.template" : "spec.template");
-  if (!objection.empty()) return objection;
-  try {
-    const Cohort& cohort = dictionary[TemplateCohort(snapshot.cluster(), dictionary, workload)];
-    return ObjectionToSelector(dictionary, workload, dictionary[cohort.labels], old);
-  } catch (const InputError& error) {
-    return fmt::format("{}: Invalid value: {}", error.field(), error.problem());
+std::optional<std::string> ObjectionToWorkload(Snapshot& snapshot, const Object& workload,
+                                               const Object* old) {
+  const Kind kind = workload.key.kind;
+  const char* path = kind == Kind::kCronJob ? "spec.jobTemplate.spec.template." : "spec.template.";
+  if (auto reason = admission::Validate(PodFromTemplate(workload), snapshot.dictionary(), path)) {
+    return reason;
   }
+  admission::Objections objections;
+  const std::string& name = workload.metadata->name();
+  // A name that ends in a dash stands for its generateName.
+  objections.Invalid("metadata.name", name,
+                     admission::CheckSubdomain(name.ends_with('-') ? name + "x" : name));
+  // The others get their selector from the API server.
+  if (kind != Kind::kJob && kind != Kind::kCronJob && kind != Kind::kReplicationController) {
+    ValidateSelector(snapshot, workload, old, objections);
+  }
+  if (kind == Kind::kDeployment) {
+    ValidateStrategy(workload.As<kube::Workload>().spec().strategy(), objections);
+  } else if (kind == Kind::kStatefulSet && old != nullptr) {
+    ValidateStatefulSetUpdate(old->As<kube::Workload>().spec(),
+                              workload.As<kube::Workload>().spec(), objections);
+  } else if (kind == Kind::kJob && old != nullptr && TemplateHash(*old) != TemplateHash(workload)) {
+    objections.Add("spec.template: Invalid value: field is immutable");
+  }
+  return objections.Joined();
 }
 
 }  // namespace plimsoll

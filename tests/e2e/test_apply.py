@@ -1,0 +1,238 @@
+"""--apply does what `kubectl apply` would."""
+
+import gzip
+import json
+
+import pytest
+from cluster import write
+from kube import (
+    annotated,
+    claim_template,
+    deployment,
+    hpa,
+    job,
+    node,
+    pod,
+    pod_spec,
+    priority_class,
+    resource,
+    rolling,
+    stateful_set,
+    zonal_storage,
+)
+from program import SHOP, answer, run
+
+V2 = pod_spec(image="app:2")
+
+
+def test_manifests_come_from_standard_input_into_the_given_namespace(running):
+    words = running(node("n")).words("plan", "--apply", "-", "-n", "shop")
+    plan = answer(*words, stdin=json.dumps(stateful_set("db", 1)).encode())
+    assert [(row["pod"], row["node"]) for row in plan["placements"]] == [
+        ("shop/db-0", "n")
+    ]
+
+
+def as_written(live):
+    """A dumped object, without what the API server and an HPA have added to it."""
+    metadata = {
+        key: live["metadata"].get(key) for key in ("name", "namespace", "labels")
+    }
+    written = {**live, "metadata": metadata, "status": None}
+    if live["kind"] == "Deployment":
+        written["spec"] = {**live["spec"], "replicas": None}
+    return written
+
+
+@pytest.mark.parametrize("form", ["dumped", "written"])
+def test_a_clusters_own_manifests_change_nothing(tmp_path, form):
+    dump = SHOP / "cluster.json.gz"
+    manifests = dump
+    if form == "written":
+        items = json.loads(gzip.decompress(dump.read_bytes()))["items"]
+        own = [each for each in items if not each["metadata"].get("ownerReferences")]
+        manifests = write(tmp_path, [as_written(each) for each in own])
+    words = ("plan", "-f", dump, "--scale-down-enabled=false")
+    plain, applied = answer(*words), answer(*words, "--apply", manifests)
+    for field in (
+        "nodeGroups",
+        "placements",
+        "pending",
+        "rejected",
+        "evictions",
+        "stalled",
+    ):
+        assert applied[field] == plain[field]
+
+
+@pytest.mark.parametrize(
+    "container",
+    [
+        {"env": [{"name": "MODE", "value": "fast"}]},
+        {"command": ["serve", "--fast"]},
+        {"envFrom": [{"configMapRef": {"name": "settings-5f6b"}}]},
+        {"readinessProbe": {"httpGet": {"port": 80}}},
+    ],
+)
+def test_a_change_to_what_is_not_kept_is_a_rollout_all_the_same(running, container):
+    before = running(
+        node("n"), deployment("web", 2, pod_spec(container={"command": ["serve"]}))
+    )
+    changed = deployment(
+        "web", 2, pod_spec(container={"command": ["serve"], **container})
+    )
+    after = before.after([changed])
+    assert len(after.result["placements"]) == 2
+    assert not after.after([changed]).result["placements"]
+
+
+def test_a_new_checksum_annotation_is_a_rollout(running):
+    def web(checksum):
+        made = deployment("web", 2)
+        annotated(made["spec"]["template"], {"checksum/config": checksum})
+        return made
+
+    assert (
+        len(running(node("n"), web("a1")).after([web("b2")]).result["placements"]) == 2
+    )
+
+
+def test_the_api_servers_defaults_and_spellings_are_no_change(running):
+    written = {
+        "env": [
+            {"name": "POD", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}
+        ],
+        "ports": [{"containerPort": 80}],
+        "readinessProbe": {"httpGet": {"port": 80}, "initialDelaySeconds": 0},
+        "volumeMounts": [
+            {"name": "settings", "mountPath": "/etc/app", "readOnly": False}
+        ],
+    }
+    field = {"apiVersion": "v1", "fieldPath": "metadata.name"}
+    stored = {
+        "env": [{"name": "POD", "valueFrom": {"fieldRef": field}}],
+        "ports": [{"containerPort": 80, "protocol": "TCP"}],
+        "readinessProbe": {
+            "httpGet": {"path": "/", "port": 80, "scheme": "HTTP"},
+            "failureThreshold": 3,
+            "periodSeconds": 10,
+            "successThreshold": 1,
+            "timeoutSeconds": 1,
+        },
+        "volumeMounts": [{"name": "settings", "mountPath": "/etc/app"}],
+        "imagePullPolicy": "IfNotPresent",
+        "securityContext": {},
+    }
+    live = pod_spec(
+        "500m",
+        container=stored,
+        volumes=[
+            {"name": "settings", "configMap": {"name": "web", "defaultMode": 420}}
+        ],
+        schedulerName="default-scheduler",
+        terminationGracePeriodSeconds=30,
+    )
+    manifest = pod_spec(
+        "0.5",
+        container=written,
+        volumes=[{"name": "settings", "configMap": {"name": "web"}}],
+    )
+    before = running(node("n"), deployment("web", 2, live))
+    assert before.after([deployment("web", 2, manifest)]).pods("web") == before.pods(
+        "web"
+    )
+
+
+def test_replicas_that_are_left_out_are_todays_or_the_hpas_minimum(running):
+    cluster = running(node("n", cpu=16), deployment("web", 5), hpa("web", 2, 9))
+    assert cluster.after([deployment("web", None, V2)]).images("web") == {"app:2": 5}
+    assert cluster.after([hpa("web", 7, 9)]).spread("web") == {"n": 7}
+    new = cluster.after([deployment("api", None), hpa("api", 3, 9)])
+    assert new.spread("api") == {"n": 3}
+    assert new.said(
+        "assumed", "Deployment/default/api runs its HPA's minimum of 3 replicas"
+    )
+
+
+def test_replicas_outside_the_bounds_of_an_hpa_that_comes_later_get_a_warning(running):
+    after = running(node("n")).after([deployment("web", 1), hpa("web", 3, 9)])
+    assert after.said("warnings", "its HPA keeps it between 3 and 9")
+
+
+def test_a_workload_sees_the_priority_class_that_comes_after_it(running):
+    db = stateful_set("db", 1, pod_spec(priorityClassName="high"))
+    after = running(node("n")).after([db, priority_class("high", 100)])
+    assert after.objects("Pod")["db-0"]["spec"]["priority"] == 100
+
+
+def with_selector(made, app):
+    made["spec"]["selector"] = {"matchLabels": {"app": app}}
+    return made
+
+
+LIMITED = {"resources": {"requests": {"cpu": "2"}, "limits": {"cpu": "1"}}}
+REFUSED = {
+    "no PriorityClass with name gold was found": deployment(
+        "new", 1, pod_spec(priorityClassName="gold")
+    ),
+    "is already marked as default": priority_class("second", 1, globalDefault=True),
+    "value: Forbidden: may not be changed in an update": priority_class("first", 2),
+    'spec.template.spec.containers[0].resources.requests: Invalid value: "2": must be less than '
+    "or equal to cpu limit of 1": deployment("web", 1, pod_spec(container=LIMITED)),
+    "spec.template.spec.tolerations[0].operator": deployment(
+        "web", 1, pod_spec(tolerations=[{"key": "a", "operator": "In"}])
+    ),
+    "`selector` does not match template `labels`": with_selector(
+        deployment("new", 1), "other"
+    ),
+    "may not be 0 when `maxSurge` is 0": deployment(
+        "web", 1, strategy=rolling(0, "0%")
+    ),
+    "spec.replicas: Invalid value": deployment("web", -1),
+    "metadata.name: Invalid value": deployment("Web_2", 1),
+    "updates to statefulset spec for fields other than": stateful_set(
+        "db", 1, volumeClaimTemplates=[claim_template("20Gi")]
+    ),
+    "spec.template: Invalid value: field is immutable": job("migrate", V2),
+}
+
+
+@pytest.mark.parametrize(
+    ("words", "manifest"), REFUSED.items(), ids=range(len(REFUSED))
+)
+def test_what_the_api_server_would_refuse_is_a_rejected_row(running, words, manifest):
+    before = running(
+        node("n"),
+        zonal_storage(),
+        priority_class("first", 1, globalDefault=True),
+        deployment("web", 1),
+        stateful_set("db", 1, volumeClaimTemplates=[claim_template("10Gi")]),
+        job("migrate"),
+    )
+    after = before.after([manifest])
+    (row,) = after.result["rejected"]
+    assert words in row["reason"]
+    assert row["object"].endswith("/" + manifest["metadata"]["name"])
+    assert after.objects("Pod") == before.objects("Pod")
+
+
+def test_a_changed_helm_hook_runs_anew(running):
+    hook = annotated(job("migrate", V2), {"helm.sh/hook": "pre-upgrade"})
+    after = running(node("n"), job("migrate")).after([hook])
+    assert after.images("migrate") == {"app:2": 1}
+    assert not after.result["rejected"]
+
+
+def test_admit_shows_each_pod_as_admitted(running):
+    limits = [{"type": "Container", "default": {"memory": "1Gi"}}]
+    cluster = running(
+        node("n"), resource("v1", "LimitRange", "usual", spec={"limits": limits})
+    )
+    words = cluster.words("admit", [deployment("web", 2), pod("odd", priority=5)])
+    web, first, _, odd = answer(*words)["objects"]
+    assert (web["allowed"], odd["allowed"], odd["plugin"]) == (True, False, "Priority")
+    assert (
+        first["pod"]["spec"]["containers"][0]["resources"]["requests"]["memory"]
+        == "1Gi"
+    )
+    assert run(*words, "--fail-on", "rejected").returncode == 1

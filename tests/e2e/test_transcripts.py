@@ -1,0 +1,55 @@
+"""Every `console` block in README.md, docs/ and sims/ must print what it shows.
+
+In such a block, a line that starts with `$ ` is a command (a backslash continues it), and the lines
+up to the next one are what it prints: warnings, then the result. Bash runs it from the repository's
+root, with the program under test as `plimsoll`. Commands that cannot be run here belong in a block
+of another type, such as `sh`.
+
+To write a transcript, give only its commands. Then fill in, or refresh, all the output with
+
+    UPDATE_TRANSCRIPTS=1 pytest tests/e2e/test_transcripts.py
+"""
+
+import os
+import re
+import subprocess
+
+import pytest
+from program import PROGRAM, ROOT
+
+BLOCK = re.compile(r"(?<=^```console\n).*?(?=^```$)", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ (?:.*\\\n)*.*\n", re.MULTILINE)
+PAGES = [
+    page.relative_to(ROOT).as_posix()
+    for pattern in ("README.md", "docs/**/*.md", "sims/**/README.md")
+    for page in sorted(ROOT.glob(pattern))
+    if BLOCK.search(page.read_text())
+]
+
+
+def output_of(command):
+    return subprocess.run(
+        ["bash", "-c", f'plimsoll() {{ "$0" "$@"; }}; {command}', PROGRAM],
+        cwd=ROOT,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=120,
+        check=False,
+    ).stdout
+
+
+def replayed(block):
+    return "".join(
+        line + output_of(line[2:]) for line in COMMAND.findall(block.group())
+    )
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_page_prints_what_it_shows(page):
+    path = ROOT / page
+    printed = BLOCK.sub(replayed, path.read_text())
+    if os.environ.get("UPDATE_TRANSCRIPTS"):
+        path.write_text(printed)
+    assert path.read_text() == printed
