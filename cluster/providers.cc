@@ -52,6 +52,7 @@ bool IsSpot(const Dictionary& dictionary, const Node& node) {
       {"cloud.google.com/gke-spot", "true"},
       {"cloud.google.com/gke-preemptible", "true"},
       {"cloud.google.com/gke-provisioning", "spot"},
+      {"cloud.google.com/gke-provisioning", "preemptible"},
       {"kubernetes.azure.com/scalesetpriority", "spot"},
       {"node-role.kubernetes.io/spot-worker", "true"},
       {"node.kubernetes.io/capacity", "spot"},

@@ -3,15 +3,18 @@
 #include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/selector_text.h>
 #include <plimsoll/predicates/misfit.h>
+#include <plimsoll/predicates/shortage.h>
 
 namespace plimsoll {
 namespace {
 
-std::vector<Shortfall> ShortfallsOn(const Snapshot& snapshot, PodId pod, NodeId node) {
+// Only those that `reasons` name, since a profile may ignore a resource.
+std::vector<Shortfall> ShortfallsOn(const Snapshot& snapshot, PodId pod, NodeId node,
+                                    const std::vector<std::string>& reasons) {
   const ResourceColumns& columns = snapshot.columns();
   std::vector<Shortfall> shortfalls;
   for (const auto& [resource, needed] : snapshot.shape(pod).requests) {
-    if (needed <= columns.Free(node, resource)) continue;
+    if (std::ranges::count(reasons, ShortageReason(snapshot.dictionary(), resource)) == 0) continue;
     shortfalls.push_back(
         {resource, needed, columns.Allocatable(node, resource), columns.Requested(node, resource)});
   }
@@ -88,7 +91,7 @@ Misfit DescribeMisfit(const Snapshot& snapshot, const PodFit& fit, PodId pod, No
   if (misfit.empty()) return misfit;
   misfit.detail = DetailOf(snapshot, misfit.plugin, pod, node);
   misfit.distance = DistanceToFit(snapshot, fit, pod, node);
-  if (misfit.plugin == "NodeResourcesFit") misfit.shortfalls = ShortfallsOn(snapshot, pod, node);
+  misfit.shortfalls = ShortfallsOn(snapshot, pod, node, misfit.reasons);
   return misfit;
 }
 

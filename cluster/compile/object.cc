@@ -27,8 +27,12 @@ Workload CompileWorkload(const auto& source, SelectorId selector, Dictionary& di
 
 Object::Model CompileModel(const Object& object, Dictionary& dictionary) {
   switch (object.key.kind) {
-    case Kind::kNamespace:
-      return dictionary.Intern(CompileLabels(object.metadata->labels(), dictionary));
+    case Kind::kNamespace: {
+      LabelSet labels = CompileLabels(object.metadata->labels(), dictionary);
+      // The API server gives it to every Namespace, so manifests leave it out.
+      labels.Set(dictionary.Intern("kubernetes.io/metadata.name"), object.key.name);
+      return dictionary.Intern(std::move(labels));
+    }
     case Kind::kDeployment:
     case Kind::kReplicaSet:
     case Kind::kStatefulSet:

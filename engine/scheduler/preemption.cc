@@ -3,6 +3,7 @@
 
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/engine/scheduler/preemption.h>
+#include <plimsoll/predicates/shortage.h>
 #include <plimsoll/proto/policy.pb.h>
 
 namespace plimsoll {
@@ -119,23 +120,30 @@ class VictimSearch {
   std::map<CohortId, std::vector<const Object*>> budgets_;
 };
 
+// Those of a failure's nodes that would lack its resource even with no pod on them.
+Word TooSmall(const Snapshot& snapshot, PodId pod, std::size_t word, const Failure& failure) {
+  for (const Amount& request : snapshot.shape(pod).requests) {
+    if (failure.check->reason != ShortageReason(snapshot.dictionary(), request.resource)) continue;
+    return KeepIf<NodeId>(word, failure.nodes, [&](NodeId node) {
+      return request.value > snapshot.columns().Allocatable(node, request.resource);
+    });
+  }
+  return 0;
+}
+
 // The nodes whose failure taking pods away may mend.
 std::vector<NodeId> PromisingNodes(const Snapshot& snapshot, const PodFit& fit,
                                    const Nominations& nominations, PodId pod) {
   std::vector<NodeId> promising;
-  const auto is_large_enough = [&](NodeId node) {
-    return std::ranges::all_of(snapshot.shape(pod).requests, [&](const Amount& request) {
-      return request.value <= snapshot.columns().Allocatable(node, request.resource);
-    });
-  };
   for (std::size_t word = 0; word < snapshot.nodes().word_count(); ++word) {
-    Word nodes = 0;
-    for (const auto& [check, failing] :
-         nominations.Diagnose(fit, pod, word, snapshot.nodes().word(word))) {
-      if (!check->resolvable) continue;
-      nodes |= check->plugin == "NodeResourcesFit" ? KeepIf<NodeId>(word, failing, is_large_enough)
-                                                   : failing;
+    Word nodes = snapshot.nodes().word(word);
+    Word failing = 0;
+    for (const Failure& failure : nominations.Diagnose(fit, pod, word, nodes)) {
+      failing |= failure.nodes;
+      nodes &=
+          ~(failure.check->resolvable ? TooSmall(snapshot, pod, word, failure) : failure.nodes);
     }
+    nodes &= failing;
     for (; nodes != 0; nodes &= nodes - 1) promising.push_back(FirstOf<NodeId>(word, nodes));
   }
   return promising;

@@ -122,6 +122,7 @@ void Scheduler::MarkUnschedulable(PodId pod) {
 bool Scheduler::RunOnce(Time now, const Hooks& hooks) {
   const Nominations nominations(snapshot_);
   bool bound_any = false;
+  bool freed_room = false;
   CohortId hopeless;  // Until something is bound, what one replica found holds for the next.
   for (const PodId pod : Queue()) {
     if (hooks.tries && !hooks.tries(pod)) continue;
@@ -135,6 +136,7 @@ bool Scheduler::RunOnce(Time now, const Hooks& hooks) {
     }
     hopeless = place.node ? CohortId() : cohort;
     if (!place.node) {
+      freed_room |= static_cast<bool>(snapshot_.status(pod).nominated_node);
       MarkUnschedulable(pod);
       continue;
     }
@@ -146,7 +148,8 @@ bool Scheduler::RunOnce(Time now, const Hooks& hooks) {
     Start(pod, place.node, now);
     bound_any = true;
   }
-  return bound_any;
+  // A pod that loses its nomination gives up room that one before it in the queue may want.
+  return bound_any || (freed_room && RunOnce(now, hooks));
 }
 
 }  // namespace plimsoll

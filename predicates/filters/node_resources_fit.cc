@@ -1,6 +1,5 @@
-#include <fmt/core.h>
-
 #include <plimsoll/predicates/filters/filters.h>
+#include <plimsoll/predicates/shortage.h>
 
 namespace plimsoll::filters {
 namespace {
@@ -13,11 +12,9 @@ class NodeResourcesFitFilter final : public BuiltIn {
   void Prepare(PodId pod, Checklist& list) override {
     const std::size_t first = list.checks.size();
     for (const Amount& request : snapshot_.shape(pod).requests) {
-      const std::string_view name = dictionary_[request.resource];
-      if (IsIgnored(name)) continue;
+      if (IsIgnored(dictionary_[request.resource])) continue;
       list.checks.push_back({
-          .reason = request.resource == kPodSlots ? "Too many pods"
-                                                  : fmt::format("Insufficient {}", name),
+          .reason = ShortageReason(dictionary_, request.resource),
           .trend = Check::Trend::kNarrowing,
           .keep = [&columns = snapshot_.columns(), &request](
                       std::size_t word,

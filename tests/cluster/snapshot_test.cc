@@ -1,0 +1,121 @@
+#include <gmock/gmock.h>
+
+#include <plimsoll/cluster/snapshot.h>
+#include <plimsoll/formats/save.h>
+
+#include "reference/checker.h"
+#include "support/random_walk.h"
+#include "support/test_cluster.h"
+
+namespace plimsoll::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+// Every object, and the order of the pods on each node.
+std::string StateOf(const Snapshot& snapshot) {
+  std::string text;
+  WriteCluster(snapshot.cluster(), TextFormat::kJson, [&](std::string_view part) { text += part; });
+  for (const NodeId node : snapshot.nodes()) {
+    for (const PodId pod : snapshot.PodsOn(node)) text += snapshot.pod(pod).Name() + "\n";
+  }
+  for (const PodId pod : snapshot.pending_pods()) text += snapshot.pod(pod).Name() + " waits\n";
+  return text;
+}
+
+TEST(Snapshot, ARevertRestoresExactlyWhatWasThere) {
+  ForAll([] {
+    std::vector<std::string> states;
+    RandomWalk walk({.before_trial = [&] { states.push_back(StateOf(walk.snapshot())); },
+                     .after_trial =
+                         [&](bool committed) {
+                           if (!committed) {
+                             EXPECT_EQ(StateOf(walk.snapshot()), states.back()) << walk.story();
+                           }
+                           states.pop_back();
+                         }});
+    for (Dice& dice : DrawDice(0, 30)) walk.Step(dice);
+  });
+}
+
+TEST(Snapshot, ColumnsEqualTheSumsOverPods) {
+  ForAll([] {
+    RandomWalk walk;
+    for (Dice& dice : DrawDice(0, 40)) walk.Step(dice);
+    const Snapshot& snapshot = walk.snapshot();
+    for (const auto& [name, host] : reference::WorldOf(snapshot.cluster()).hosts) {
+      const NodeId node = snapshot.FindNode(snapshot.dictionary().Find(name));
+      for (const auto& [resource, free] : reference::FreeOn(host)) {
+        EXPECT_EQ(snapshot.columns().Free(node, snapshot.dictionary().FindResource(resource)), free)
+            << resource << " on " << name << " after " << walk.story();
+      }
+    }
+  });
+}
+
+TEST(Snapshot, AnOuterRevertUndoesAnInnerCommit) {
+  TestCluster cluster{ANode("a"), APod("web")};
+  {
+    const Snapshot::Trial outer(cluster.snapshot());
+    {
+      Snapshot::Trial inner(cluster.snapshot());
+      cluster.snapshot().Bind(cluster.pod("web"), cluster.node("a"));
+      inner.Commit();
+    }
+    EXPECT_THAT(cluster.PodsOn("a"), ElementsAre("web"));
+  }
+  EXPECT_THAT(cluster.PodsOn("a"), IsEmpty());
+}
+
+TEST(Snapshot, ARevertCoversGroupSizesAndPluginsOwnState) {
+  TestCluster cluster{AGroup("general"), ANode("a").Pool("general")};
+  Snapshot& snapshot = cluster.snapshot();
+  Names undone;
+  snapshot.OnRevert([&] { undone.emplace_back("outside"); });
+  {
+    const Snapshot::Trial trial(snapshot);
+    snapshot.OnRevert([&] { undone.emplace_back("first"); });
+    snapshot.Resize(NodeGroupId(0), 7);
+    snapshot.OnRevert([&] { undone.emplace_back("second"); });
+  }
+  EXPECT_EQ(snapshot.group(NodeGroupId(0)).size, 1);
+  EXPECT_THAT(undone, ElementsAre("second", "first"));
+}
+
+TEST(Snapshot, ATallyFirstBuiltInsideATrialIsRightAfterTheRevert) {
+  TestCluster cluster{ANode("a").Zone("east"), ANode("b").Zone("west"), APod("old").On("a"),
+                      APod("new")};
+  Snapshot& snapshot = cluster.snapshot();
+  const Tally* tally = nullptr;
+  {
+    const Snapshot::Trial trial(snapshot);
+    snapshot.RemoveNode(cluster.node("a"));
+    snapshot.Bind(cluster.pod("new"), cluster.node("b"));
+    tally = &snapshot.census().TallyOf({Trait::InNamespace(snapshot.dictionary().Find("default"))},
+                                       {symbols::kZone});
+    EXPECT_EQ(tally->Lowest(), 1);
+  }
+  EXPECT_EQ(tally->At(cluster.node("a")), 1);
+  EXPECT_EQ(tally->At(cluster.node("b")), 0);
+  EXPECT_EQ(tally->Lowest(), 0);
+}
+
+TEST(Snapshot, TellsAnObserverOfTheOppositeChangesOnARevert) {
+  struct Log final : BindObserver {
+    void OnBind(PodId /*id*/, const Pod& pod) override { lines.push_back("+" + pod.Name()); }
+    void OnUnbind(PodId /*id*/, const Pod& pod) override { lines.push_back("-" + pod.Name()); }
+    Names lines;
+  } log;
+  TestCluster cluster{ANode("a"), APod("old").On("a"), APod("new")};
+  cluster.snapshot().Attach(log);
+  {
+    const Snapshot::Trial trial(cluster.snapshot());
+    cluster.snapshot().RemovePod(cluster.pod("old"));
+    cluster.snapshot().Bind(cluster.pod("new"), cluster.node("a"));
+  }
+  EXPECT_THAT(log.lines, ElementsAre("+old", "-old", "+new", "-new", "+old"));
+}
+
+}  // namespace
+}  // namespace plimsoll::test
