@@ -9,6 +9,7 @@
 #include <plimsoll/engine/plugins.h>
 #include <plimsoll/formats/reader.h>
 #include <plimsoll/proto/admit.pb.h>
+#include <plimsoll/proto/deschedule.pb.h>
 #include <plimsoll/proto/explain_nodes.pb.h>
 #include <plimsoll/proto/results.pb.h>
 
@@ -41,6 +42,9 @@ Answer<results::Plan> Plan(Cluster cluster, const Request& request = {});
 
 // What does admission make of each applied object, alone? A workload's pods are judged in order.
 Answer<results::Admit> Admit(Cluster cluster, const Request& request);
+
+// What does one cycle of the descheduler evict, and where do those pods land?
+Answer<results::Deschedule> Deschedule(Cluster cluster, const Request& request = {});
 
 struct PodsQuestion {
   std::vector<std::string> pods;  // "[namespace/]name"; all pending pods if empty.

@@ -53,6 +53,12 @@ Measures MeasuresOf(const results::ExplainScaleUp& explanation) {
           {"monthly-increase", hourly * kHoursInMonth}};
 }
 
+Measures MeasuresOf(const results::Deschedule& cycle) {
+  return {{"pending", std::ranges::count(cycle.evictions(), "Pending",
+                                         &results::Deschedule::Eviction::outcome)},
+          {"blocked", cycle.blocked_size()}};
+}
+
 template <typename Result>
 Outcome OutcomeOf(Answer<Result> answer) {
   auto owned = std::make_unique<Result>(std::move(answer.result));
@@ -101,6 +107,15 @@ std::span<const Command> Commands() {
        {},
        [](Cluster cluster, const Invocation& call) {
          return OutcomeOf(Admit(std::move(cluster), call.request));
+       }},
+      {"deschedule",
+       "What does one descheduler cycle evict, and where do those pods land?",
+       "  plimsoll deschedule -f cluster.json -f policy.yaml\n"
+       "  plimsoll deschedule -f cluster.json -f policy.yaml --fail-on pending",
+       {"pending", "blocked"},
+       {},
+       [](Cluster cluster, const Invocation& call) {
+         return OutcomeOf(Deschedule(std::move(cluster), call.request));
        }},
       {"explain pods",
        "Why is a pod pending, and what would help?",

@@ -66,7 +66,11 @@ void ClusterBuilder::AddObject(Kind kind, std::shared_ptr<const google::protobuf
   Object object = CompileObject(kind, std::move(message), cluster_.dictionary);
   object.file = cluster_.dictionary.Intern(file);
   const ObjectKey key = object.key;
-  cluster_.objects.Exchange(key, std::move(object));
+  const std::optional<Object> old = cluster_.objects.Exchange(key, std::move(object));
+  // In a later file it is meant to replace the first. In one file they are two deschedulers'.
+  if (kind == Kind::kDeschedulerPolicy && old && cluster_.dictionary[old->file] == file) {
+    Warn(fmt::format("{} has more than one DeschedulerPolicy, and only the last counts.", file));
+  }
 }
 
 void ClusterBuilder::PutPodsOnNodes() {

@@ -4,6 +4,7 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/kinds.h>
 #include <plimsoll/proto/component_config.pb.h>
+#include <plimsoll/proto/descheduler_policy.pb.h>
 #include <plimsoll/proto/node.pb.h>
 #include <plimsoll/proto/policy.pb.h>
 #include <plimsoll/proto/workload.pb.h>
@@ -62,6 +63,8 @@ std::vector<KindInfo> MakeKinds() {
                                             "kubescheduler.config.k8s.io/v1", kFile),
       Row<kube::AdmissionConfiguration>(kAdmissionConfiguration, "AdmissionConfiguration",
                                         "apiserver.config.k8s.io/v1", kFile),
+      Row<kube::DeschedulerPolicy>(kDeschedulerPolicy, "DeschedulerPolicy", "descheduler/v1alpha2",
+                                   kFile),
       Row<kube::Mention>(kMutatingWebhookConfiguration, "MutatingWebhookConfiguration",
                          kRegistration, kGlobal),
       Row<kube::Mention>(kValidatingWebhookConfiguration, "ValidatingWebhookConfiguration",

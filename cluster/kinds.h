@@ -41,6 +41,7 @@ enum class Kind : std::uint8_t {
   kConfigMap,
   kSchedulerConfiguration,
   kAdmissionConfiguration,
+  kDeschedulerPolicy,
   kMutatingWebhookConfiguration,
   kValidatingWebhookConfiguration,
   kMutatingAdmissionPolicy,

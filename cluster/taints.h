@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -21,6 +22,7 @@ struct Taint {
   Symbol key;
   Symbol value = symbols::kEmpty;
   Effect effect = Effect::kNoSchedule;
+  std::optional<std::int64_t> number;  // `value`, if that is an integer.
   auto Fields() const { return std::tie(key, value, effect); }
 };
 
@@ -28,12 +30,16 @@ struct Toleration {
   Symbol key;    // None: any.
   Symbol value;  // None: any.
   Effect effect = Effect::kAny;
+  // The bounds that the operators Gt and Lt set on a taint's number.
+  std::optional<std::int64_t> above;
+  std::optional<std::int64_t> below;
 
   bool Covers(const Taint& taint) const {
     return (!key || key == taint.key) && (!value || value == taint.value) &&
-           (effect == Effect::kAny || effect == taint.effect);
+           (effect == Effect::kAny || effect == taint.effect) && (!above || taint.number > above) &&
+           (!below || (taint.number && taint.number < below));
   }
-  auto Fields() const { return std::tie(key, value, effect); }
+  auto Fields() const { return std::tie(key, value, effect, above, below); }
 };
 
 using Taints = std::vector<Taint>;

@@ -1,1 +1,1 @@
-plimsoll_folder(engine PUBLIC plimsoll_processors PRIVATE PkgConfig::re2 PkgConfig::xxhash)
+plimsoll_folder(engine PUBLIC plimsoll_processors PRIVATE Boost::headers PkgConfig::re2 PkgConfig::xxhash)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <plimsoll/engine/deschedule/plugin.h>
 #include <plimsoll/engine/scaledown/drain_rule.h>
 #include <plimsoll/engine/scaleup/estimator.h>
 #include <plimsoll/engine/scaleup/expander.h>
@@ -18,6 +19,7 @@ struct Plugins {
   DrainRuleRegistry drain_rules = DefaultDrainRules();
   CandidateOrder scale_down_order;
   ExpanderRegistry expanders = DefaultExpanders();
+  DescheduleRegistry deschedule = DefaultDeschedulePlugins();
 };
 
 }  // namespace plimsoll

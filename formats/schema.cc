@@ -2,6 +2,7 @@
 
 #include <plimsoll/cluster/kinds.h>
 #include <plimsoll/formats/schema.h>
+#include <plimsoll/proto/descheduler_policy.pb.h>
 #include <plimsoll/proto/pod.pb.h>
 
 namespace plimsoll {
@@ -18,6 +19,7 @@ const MessageSchema& AddSchema(const google::protobuf::Descriptor* descriptor, S
   if (descriptor == kube::ObjectMeta::descriptor()) schema.special = kMetadata;
   if (descriptor == kube::Container::descriptor()) schema.special = kContainer;
   if (descriptor == kube::Volume::descriptor()) schema.special = kVolume;
+  if (descriptor == kube::DeschedulePluginConfig::descriptor()) schema.special = kPluginConfig;
   for (int i = 0; i < descriptor->field_count(); ++i) {
     const google::protobuf::FieldDescriptor& field = *descriptor->field(i);
     // Arguments are never copied as they stand.
@@ -56,6 +58,8 @@ JsonForm JsonFormOf(const google::protobuf::FieldDescriptor& field) {
   if (type == kube::Entry::descriptor()) return JsonForm::kEntries;
   if (type == kube::Annotation::descriptor()) return JsonForm::kAnnotations;
   if (type == kube::Amount::descriptor()) return JsonForm::kAmounts;
+  if (type == kube::Percentage::descriptor()) return JsonForm::kPercentages;
+  if (type == kube::TextList::descriptor()) return JsonForm::kTextList;
   return JsonForm::kMessage;
 }
 

@@ -19,13 +19,15 @@ enum class JsonForm : std::uint8_t {
   kBool,
   kDouble,
   kMessage,
-  // The wrappers and entries that meta.proto describes.
+  // The wrappers and entries that the schemas describe.
+  kTextList,
   kQuantity,
   kTimestamp,
   kIntOrPercent,
   kEntries,
   kAnnotations,
   kAmounts,
+  kPercentages,
 };
 
 JsonForm JsonFormOf(const google::protobuf::FieldDescriptor& field);
@@ -43,7 +45,7 @@ struct FieldSchema {
 // A message's descriptor, cut down to what the reader asks a million times.
 struct MessageSchema {
   // The messages that are pruned by more than their fields.
-  enum class Special : std::uint8_t { kNone, kMetadata, kContainer, kVolume };
+  enum class Special : std::uint8_t { kNone, kMetadata, kContainer, kVolume, kPluginConfig };
 
   std::vector<FieldSchema> fields;
   Special special = Special::kNone;

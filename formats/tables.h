@@ -2,6 +2,7 @@
 
 #include <plimsoll/formats/tables/page.h>
 #include <plimsoll/proto/admit.pb.h>
+#include <plimsoll/proto/deschedule.pb.h>
 #include <plimsoll/proto/explain_nodes.pb.h>
 #include <plimsoll/proto/results.pb.h>
 
@@ -12,6 +13,7 @@ void Render(const results::Show& show, Page& page);
 void Render(const results::Plan& plan, Page& page);
 void Render(const results::Admit& admit, Page& page);
 void Render(const results::ExplainNodes& explanation, Page& page);
+void Render(const results::Deschedule& cycle, Page& page);
 void Render(const results::ExplainPods& explanation, Page& page);
 void Render(const results::ExplainScaleUp& explanation, Page& page);
 

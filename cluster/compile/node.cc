@@ -1,4 +1,5 @@
 #include <plimsoll/base/limits.h>
+#include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/node.h>
 #include <plimsoll/cluster/compile/requests.h>
 #include <plimsoll/cluster/compile/selectors.h>
@@ -19,7 +20,7 @@ TaintsId CompileTaints(const Repeated<kube::Taint>& source, Dictionary& dictiona
     const std::size_t effect =
         1 + OneOf("effect", taint.effect(), std::span(kEffectNames).subspan(1));
     taints.push_back({dictionary.Intern(taint.key()), dictionary.Intern(taint.value()),
-                      static_cast<Effect>(effect)});
+                      static_cast<Effect>(effect), ParseInteger<std::int64_t>(taint.value())});
   });
   return dictionary.Intern(std::move(taints));
 }

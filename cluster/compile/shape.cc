@@ -1,3 +1,4 @@
+#include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/requests.h>
 #include <plimsoll/cluster/compile/selectors.h>
 #include <plimsoll/cluster/compile/shape.h>
@@ -39,13 +40,25 @@ void CompileRequests(const kube::PodSpec& spec, const kube::PodStatus* resize,
   shape.container_requests = CpuAndMemoryOf(compile(in_containers));
 }
 
+Toleration CompileToleration(const kube::Toleration& source, Dictionary& dictionary) {
+  const std::string& op = source.operator_();
+  OneOf("operator", op, {"Exists", "Equal", "Gt", "Lt", ""});
+  Toleration toleration{dictionary.InternIfAny(source.key())};
+  if (op == "Gt" || op == "Lt") {
+    const auto bound = ParseInteger<std::int64_t>(source.value());
+    if (!bound) throw InputError("value", Quoted(source.value()) + " is not a whole number");
+    (op == "Gt" ? toleration.above : toleration.below) = bound;
+  } else if (op != "Exists") {
+    toleration.value = dictionary.Intern(source.value());
+  }
+  toleration.effect = static_cast<Effect>(OneOf("effect", source.effect(), kEffectNames));
+  return toleration;
+}
+
 Tolerations CompileTolerations(const kube::PodSpec& spec, Dictionary& dictionary) {
   Tolerations tolerations;
   ForEachIn("tolerations", spec.tolerations(), [&](const kube::Toleration& source) {
-    const bool any_value = OneOf("operator", source.operator_(), {"Exists", "Equal", ""}) == 0;
-    tolerations.push_back({dictionary.InternIfAny(source.key()),
-                           any_value ? Symbol() : dictionary.Intern(source.value()),
-                           static_cast<Effect>(OneOf("effect", source.effect(), kEffectNames))});
+    tolerations.push_back(CompileToleration(source, dictionary));
   });
   return tolerations;
 }

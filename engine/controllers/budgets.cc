@@ -37,6 +37,14 @@ Coverage CoverageOf(Snapshot& snapshot, const Object& budget) {
   return coverage;
 }
 
+bool GoesForFree(const PodStatus& pod, const kube::PodDisruptionBudget& budget) {
+  const kube::PodDisruptionBudget::Status& status = budget.status();
+  const bool unready_may_go =
+      budget.spec().unhealthy_pod_eviction_policy() == "AlwaysAllow" ||
+      (status.desired_healthy() > 0 && status.current_healthy() >= status.desired_healthy());
+  return pod.phase == PodStatus::Phase::kPending || (!pod.ready && unready_may_go);
+}
+
 }  // namespace
 
 Budgets::Budgets(Snapshot& snapshot) : snapshot_(snapshot) {
@@ -101,13 +109,29 @@ std::string Budgets::Objection(PodId pod) {
   Update();
   const auto& budget = snapshot_.objects().Find(keys[0])->As<kube::PodDisruptionBudget>();
   const kube::PodDisruptionBudget::Status& status = budget.status();
-  const bool unready_may_go =
-      budget.spec().unhealthy_pod_eviction_policy() == "AlwaysAllow" ||
-      (status.desired_healthy() > 0 && status.current_healthy() >= status.desired_healthy());
-  if (status.disruptions_allowed() > 0 || (!snapshot_.status(pod).ready && unready_may_go))
-    return "";
+  if (status.disruptions_allowed() > 0 || GoesForFree(snapshot_.status(pod), budget)) return "";
+  if (status.current_healthy() > status.desired_healthy()) {
+    return cluster.NameOf(keys[0]) + " allows no further disruption";
+  }
   return fmt::format("{} needs {} healthy and has {}", cluster.NameOf(keys[0]),
                      status.desired_healthy(), status.current_healthy());
+}
+
+std::string Budgets::Spend(PodId pod) {
+  const std::vector<ObjectKey>& keys = BudgetsOf(snapshot_.pod(pod).cohort);
+  if (keys.empty() || !snapshot_.pod(pod).IsActive()) return "";
+  if (std::string objection = Objection(pod); !objection.empty()) return objection;
+  const Object& object = *snapshot_.objects().Find(keys[0]);
+  const auto& budget = object.As<kube::PodDisruptionBudget>();
+  if (GoesForFree(snapshot_.status(pod), budget)) return "";
+  if (budget.status().observed_generation() < budget.metadata().generation()) {
+    return snapshot_.cluster().NameOf(keys[0]) + " has changed since its status was worked out";
+  }
+  Edit<kube::PodDisruptionBudget>(snapshot_, object, [](kube::PodDisruptionBudget& edited) {
+    kube::PodDisruptionBudget::Status& status = *edited.mutable_status();
+    status.set_disruptions_allowed(status.disruptions_allowed() - 1);
+  });
+  return "";
 }
 
 }  // namespace plimsoll

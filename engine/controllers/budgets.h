@@ -25,9 +25,13 @@ class Budgets {
 
   // Why the API server would refuse to evict the pod now; empty if it would not.
   std::string Objection(PodId pod);
+  // The same for one of a burst of evictions, between which the disruption controller does not run:
+  // a stale status refuses, and an eviction that is granted uses up one disruption.
+  std::string Spend(PodId pod);
+
+  const std::vector<ObjectKey>& BudgetsOf(CohortId cohort);
 
  private:
-  const std::vector<ObjectKey>& BudgetsOf(CohortId cohort);
   void Recount(const Object& budget);
 
   Snapshot& snapshot_;

@@ -9,6 +9,7 @@
 #include <plimsoll/cluster/template_digest.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/formats/read/batch_decoder.h>
+#include <plimsoll/formats/read/descheduler_policy.h>
 #include <plimsoll/formats/read/json_faults.h>
 #include <plimsoll/formats/read/pruning.h>
 #include <plimsoll/formats/read/spec_digest.h>
@@ -117,11 +118,16 @@ void BatchDecoder::DecodeObject(Kind kind, JsonObject object, DecodedBatch& out)
     out.items.emplace_back(DecodePod(object, default_namespace_, out.bytes));
     return;
   }
-  if (kind == Kind::kConfigMap && !IsKeptConfigMap(TextAt(object["metadata"], "name"))) return;
+  if (kind == Kind::kConfigMap && !IsKeptConfigMap(TextAt(object["metadata"], "name"))) {
+    ForEachPolicyIn(
+        object, [&](JsonObject policy) { DecodeObject(Kind::kDeschedulerPolicy, policy, out); });
+    return;
+  }
   const KindInfo& info = InfoOf(kind);
   const bool is_ours = kind == Kind::kNodeGroup;
   if (const std::string_view version = TextAt(object, "apiVersion");
-      is_ours && !version.empty() && version != info.api_version) {
+      (kind == Kind::kDeschedulerPolicy || (is_ours && !version.empty())) &&
+      version != info.api_version) {
     throw InputError("apiVersion", fmt::format("{} must be {}", Quoted(version), info.api_version));
   }
 

@@ -61,7 +61,6 @@ std::string WarningForKind(std::string_view kind) {
       {"CapacityBuffer", "capacity buffers"},
       {"CapacityQuota", "capacity quotas"},
       {"ClusterQueue", "Kueue"},
-      {"DeschedulerPolicy", "the descheduler"},
       {"NodePool", "Karpenter"},
       {"PodGroup", "gang scheduling"},
       {"ProvisioningRequest", "provisioning requests"},

@@ -114,9 +114,16 @@ void Transcoder::Value(const FieldSchema& field, Json value) {
       out_.Close(start);
       break;
     }
+    case JsonForm::kTextList: {
+      const std::size_t start = out_.Open(field.number);
+      Array({.number = 1}, AsArray(value));
+      out_.Close(start);
+      break;
+    }
     case JsonForm::kEntries:
     case JsonForm::kAnnotations:
     case JsonForm::kAmounts:
+    case JsonForm::kPercentages:
       Entries(field, AsObject(value));
       break;
   }
@@ -134,6 +141,8 @@ void Transcoder::Message(const FieldSchema& field, JsonObject object) {
   const std::size_t start = out_.Open(field.number);
   if (schema.special == kMetadata) {
     Transcoder(out_).Members(schema, object);
+  } else if (schema.special == kPluginConfig) {
+    PluginConfig(schema, object);
   } else {
     Members(schema, object);
   }
@@ -145,6 +154,23 @@ void Transcoder::Message(const FieldSchema& field, JsonObject object) {
   out_.Close(start);
 }
 
+// The args of a plugin that has no schema are dropped: its name is judged later, by a registry.
+void Transcoder::PluginConfig(const MessageSchema& schema, JsonObject object) {
+  Json value;
+  if (object["name"].get(value) == simdjson::SUCCESS) Member(schema, "name", value);
+  const FieldSchema* args = schema.Find(TextAt(object, "name"));
+  if (args == nullptr || args->message == nullptr) return;
+  if (object["args"].get(value) != simdjson::SUCCESS || value.is_null()) return;
+  const std::size_t start = out_.Open(args->number);
+  WithinField("args", [&] {
+    Transcoder strict(out_, /*strict=*/true);
+    for (const auto [key, member] : AsObject(value)) {
+      if (key != "apiVersion" && key != "kind") strict.Member(*args->message, key, member);
+    }
+  });
+  out_.Close(start);
+}
+
 void Transcoder::Entries(const FieldSchema& field, JsonObject object) {
   for (const auto member : object) {
     if (field.form == JsonForm::kAnnotations && !IsKeptAnnotation(member.key)) continue;
@@ -153,6 +179,8 @@ void Transcoder::Entries(const FieldSchema& field, JsonObject object) {
     WithinField(member.key, [&] {
       if (field.form == JsonForm::kAmounts) {
         WriteQuantity(2, member.value);
+      } else if (field.form == JsonForm::kPercentages) {
+        out_.Double(2, member.value.is_null() ? 0 : JsonAs<double>(member.value, "a number"));
       } else {
         out_.Text(2, member.value.is_null() ? "" : AsText(member.value));
       }

@@ -27,6 +27,7 @@ class Transcoder {
   void Array(const FieldSchema& field, JsonArray array);
   void Value(const FieldSchema& field, Json value);
   void Message(const FieldSchema& field, JsonObject object);
+  void PluginConfig(const MessageSchema& schema, JsonObject object);
   void Entries(const FieldSchema& field, JsonObject object);
   void Wrapped(int number, std::string_view text);
   void WriteQuantity(int number, Json value);

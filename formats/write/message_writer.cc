@@ -5,6 +5,7 @@
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/formats/schema.h>
 #include <plimsoll/formats/write/message_writer.h>
+#include <plimsoll/proto/descheduler_policy.pb.h>
 
 namespace plimsoll {
 namespace {
@@ -65,6 +66,14 @@ void EmitValue(const Slot& slot, Emitter& emitter) {
       text.ends_with('%') ? emitter.Text(text) : emitter.Literal(std::to_string(std::stoi(text)));
       break;
     }
+    case JsonForm::kTextList:
+      emitter.BeginArray();
+      for (const std::string& item :
+           static_cast<const kube::TextList&>(slot.GetMessage()).items()) {
+        emitter.Text(item);
+      }
+      emitter.EndArray();
+      break;
     default:
       emitter.BeginObject();
       EmitFields(slot.GetMessage(), emitter);
@@ -99,7 +108,8 @@ void EmitFields(const Message& message, Emitter& emitter) {
                                ? omits_empty && reflection.FieldSize(message, field) == 0
                                : field->has_presence() && !reflection.HasField(message, field);
     if (is_absent) continue;
-    emitter.Key(field->json_name());
+    const google::protobuf::OneofDescriptor* choice = field->real_containing_oneof();
+    emitter.Key(omits_empty && choice != nullptr ? choice->name() : field->json_name());
     if (!field->is_repeated()) {
       EmitValue({message, field}, emitter);
     } else if (field->is_map() || JsonFormOf(*field) >= JsonForm::kEntries) {
