@@ -6,9 +6,9 @@
 #include <plimsoll/api/internal/nodes/blocker_text.h>
 #include <plimsoll/api/internal/nodes/proposals.h>
 #include <plimsoll/api/internal/study.h>
+#include <plimsoll/cluster/stay_reasons.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/scaledown/missing_controllers.h>
-#include <plimsoll/engine/scaledown/reasons.h>
 #include <plimsoll/engine/timeline/targets.h>
 
 namespace plimsoll {

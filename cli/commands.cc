@@ -1,6 +1,6 @@
 #include <plimsoll/cli/commands.h>
 #include <plimsoll/cluster/prices.h>
-#include <plimsoll/engine/scaledown/reasons.h>
+#include <plimsoll/cluster/stay_reasons.h>
 #include <plimsoll/formats/tables.h>
 
 namespace plimsoll {

@@ -4,7 +4,6 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${schema_root}/plimsoll ${generated})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${schema_root}/plimsoll/proto SYMBOLIC)
 
-add_library(plimsoll_proto STATIC)
 file(GLOB schemas CONFIGURE_DEPENDS *.proto)
 foreach(schema IN LISTS schemas)
   cmake_path(GET schema STEM name)
@@ -14,8 +13,11 @@ foreach(schema IN LISTS schemas)
     COMMAND protobuf::protoc -I ${schema_root} --cpp_out ${generated} plimsoll/proto/${name}.proto
     DEPENDS ${schemas}
     COMMENT "Generating ${name}.pb.cc")
-  target_sources(plimsoll_proto PRIVATE ${stem}.cc)
+  list(APPEND sources ${stem}.cc)
 endforeach()
+add_custom_target(plimsoll_schemas DEPENDS ${sources})
+add_library(plimsoll_proto STATIC ${sources})
+add_dependencies(plimsoll_proto plimsoll_schemas)
 
 # Generated files reuse the names of their statics, so they cannot share a unity batch.
 set_target_properties(plimsoll_proto PROPERTIES UNITY_BUILD OFF)

@@ -104,7 +104,8 @@ PlanRun RunPlan(Cluster cluster, const Request& request, std::span<const LoadedC
 
   study.planner().FinishWhatIsUnderWay();
   study.MakeChanges();
-  RunRounds(study.planner());
+  Descheduler descheduler(study.snapshot(), request.plugins.deschedule);
+  RunRounds(study.planner(), descheduler);
   study.autoscaler().StoreMemory();
 
   const auto after = ExtentOfGroups(snapshot, study.options().rates);

@@ -19,9 +19,9 @@ Selector WellFormed(Selector selector, const Dictionary& dictionary) {
   };
   for (const Requirement& requirement : selector.requirements) {
     const std::string_view key = dictionary[requirement.key];
-    require("key", key, CheckLabelKey(key));
+    require("key", key, admission::CheckLabelKey(key));
     for (const Symbol value : requirement.values) {
-      require("value", dictionary[value], CheckLabelValue(dictionary[value]));
+      require("value", dictionary[value], admission::CheckLabelValue(dictionary[value]));
     }
     const bool needs_values = requirement.op != Requirement::Operator::kExists &&
                               requirement.op != Requirement::Operator::kDoesNotExist;

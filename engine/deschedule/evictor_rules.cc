@@ -59,7 +59,7 @@ EvictorRules::Protections CompileProtections(const EvictorArgs& args) {
 }
 
 Priority ValueOfClass(const std::string& name, const Snapshot& snapshot) {
-  if (const std::optional<Priority> system = SystemPriority(name)) return *system;
+  if (const std::optional<Priority> system = admission::SystemPriority(name)) return *system;
   const Object* found = snapshot.objects().Find(
       {Kind::kPriorityClass, symbols::kEmpty, snapshot.dictionary().Find(name)});
   if (found == nullptr) throw InputError("name", "the input has no PriorityClass " + Quoted(name));

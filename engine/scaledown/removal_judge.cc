@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <plimsoll/base/text.h>
-#include <plimsoll/engine/scaledown/reasons.h>
+#include <plimsoll/cluster/stay_reasons.h>
 #include <plimsoll/engine/scaledown/removal_judge.h>
 
 namespace plimsoll {

@@ -13,6 +13,20 @@ namespace {
 
 constexpr Symbol kDeletionCandidate = symbols::Of("DeletionCandidateOfClusterAutoscaler");
 
+// Step 4. Ages stay as they are at --now.
+void RunDescheduler(Planner& planner, Descheduler& descheduler) {
+  const DescheduleReport report =
+      descheduler.RunOnce(planner.options().now.value_or(planner.now()));
+  for (const DescheduleReport::Eviction& each : report.evictions) {
+    const Cohort& cohort = planner.snapshot().cohort(each.pod);
+    const bool is_lost = planner.snapshot().pod(each.pod).IsActive() && !cohort.controller;
+    planner.ledger().evictions.push_back({each.pod, each.node, Ledger::kDescheduled, is_lost,
+                                          std::string(each.plugin), each.reason});
+    planner.controllers().DeletePod(each.pod);
+  }
+  if (!report.evictions.empty()) planner.Settle();
+}
+
 // The soft taint steers the scheduler away from nodes that are soon to go.
 void MarkUnneeded(Planner& planner, const std::vector<Unneeded>& unneeded) {
   if (planner.options().autoscaler.scale_down.max_bulk_soft_taint_count == 0) return;
@@ -64,7 +78,7 @@ void ScaleDown(Planner& planner) {
 
 }  // namespace
 
-void RunRounds(Planner& planner) {
+void RunRounds(Planner& planner, Descheduler& descheduler) {
   Ledger& ledger = planner.ledger();
   const AutoscalerOptions& options = planner.options().autoscaler;
   if (options.scale_down.enabled) WarnOfMissingControllers(planner.snapshot(), options.scale_down);
@@ -77,6 +91,7 @@ void RunRounds(Planner& planner) {
     ++ledger.round_count;
     const std::size_t progress_before = progress();
     ledger.blockages.resize(earlier_blockages);  // Those of scale-down come again if they stand.
+    RunDescheduler(planner, descheduler);
     if (options.scale_down.enabled) ScaleDown(planner);
     if (progress() == progress_before) return;
     if (ledger.cycle.empty()) ledger.cycle = watch.EndRound();

@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include <plimsoll/base/text.h>
-#include <plimsoll/engine/scaledown/reasons.h>
+#include <plimsoll/cluster/stay_reasons.h>
 #include <plimsoll/formats/tables.h>
 #include <plimsoll/formats/tables/cells.h>
 

@@ -26,27 +26,19 @@ class Cluster:
         """A list of objects among `changes` stands for --apply and a file of them."""
         words: list[Word] = [command, "-f", self.path, "--scale-down-enabled=false"]
         for each in changes:
-            words += (
-                ["--apply", write(self.folder, each)]
-                if isinstance(each, list)
-                else [each]
-            )
+            words += ["--apply", write(self.folder, each)] if isinstance(each, list) else [each]
         return words
 
     def after(self, *changes: Word | list[Json]) -> "Cluster":
         saved = self.folder / f"{next(_serial)}.json"
-        return Cluster(
-            self.folder, saved, answer(*self.words("plan", *changes), "--save", saved)
-        )
+        return Cluster(self.folder, saved, answer(*self.words("plan", *changes), "--save", saved))
 
     def refusal_of(self, *changes: Word | list[Json]) -> str:
         return error(*self.words("plan", *changes))
 
     def objects(self, kind: str) -> dict[str, Json]:
         items = json.loads(self.path.read_text())["items"]
-        return {
-            each["metadata"]["name"]: each for each in items if each["kind"] == kind
-        }
+        return {each["metadata"]["name"]: each for each in items if each["kind"] == kind}
 
     def pods(self, app: str) -> dict[str, Json]:
         return {
@@ -62,9 +54,7 @@ class Cluster:
     def images(self, app: str) -> Counter[str]:
         """Of its pods that have a node."""
         specs = [pod["spec"] for pod in self.pods(app).values()]
-        return Counter(
-            spec["containers"][0]["image"] for spec in specs if "nodeName" in spec
-        )
+        return Counter(spec["containers"][0]["image"] for spec in specs if "nodeName" in spec)
 
     def sizes(self) -> dict[str, int]:
         return {each["nodeGroup"]: each["to"] for each in self.result["nodeGroups"]}

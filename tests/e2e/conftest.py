@@ -2,8 +2,9 @@ import pytest
 
 pytest.register_assert_rewrite("program")
 
-from cluster import Cluster, write  # noqa: E402
 from program import SHOP  # noqa: E402
+
+from cluster import Cluster, write  # noqa: E402
 
 
 @pytest.fixture

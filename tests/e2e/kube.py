@@ -23,27 +23,19 @@ def _size(cpu: int) -> Json:
 
 def node(name: str, cpu: int = 4, labels: Json = None, **spec: Json) -> Json:
     ready = [{"type": "Ready", "status": "True"}]
-    made = resource(
-        "v1", "Node", name, spec=spec, status={**_size(cpu), "conditions": ready}
-    )
+    made = resource("v1", "Node", name, spec=spec, status={**_size(cpu), "conditions": ready})
     made["metadata"]["labels"] = {HOSTNAME: name, **(labels or {})}
     return made
 
 
-def group(
-    name: str, size: int = 0, cpu: int = 4, labels: Json = None, **spec: Json
-) -> Json:
+def group(name: str, size: int = 0, cpu: int = 4, labels: Json = None, **spec: Json) -> Json:
     """A NodeGroup whose members have the label pool=NAME, with `size` nodes on their way."""
     template = {"labels": {"pool": name, **(labels or {})}, **_size(cpu)}
     spec = {"maxSize": 10, "nodeSelector": {"pool": name}, "template": template, **spec}
-    return resource(
-        "plimsoll/v1", "NodeGroup", name, spec=spec, status={"targetSize": size}
-    )
+    return resource("plimsoll/v1", "NodeGroup", name, spec=spec, status={"targetSize": size})
 
 
-def pod_spec(
-    cpu: str = "1", image: str = "app:1", container: Json = None, **spec: Json
-) -> Json:
+def pod_spec(cpu: str = "1", image: str = "app:1", container: Json = None, **spec: Json) -> Json:
     main = {"name": "app", "image": image, "resources": {"requests": {"cpu": cpu}}}
     return {"containers": [{**main, **(container or {})}], **spec}
 
@@ -62,14 +54,10 @@ def _app(kind: str, name: str, pods: Json, spec: Json) -> Json:
         "template": _template(name, pods),
         **spec,
     }
-    return resource(
-        "apps/v1", kind, name, spec={k: v for k, v in spec.items() if v is not None}
-    )
+    return resource("apps/v1", kind, name, spec={k: v for k, v in spec.items() if v is not None})
 
 
-def deployment(
-    name: str, replicas: int | None, pods: Json = None, **spec: Json
-) -> Json:
+def deployment(name: str, replicas: int | None, pods: Json = None, **spec: Json) -> Json:
     return _app("Deployment", name, pods, {"replicas": replicas, **spec})
 
 
@@ -82,9 +70,7 @@ def daemon_set(name: str, pods: Json = None, **spec: Json) -> Json:
 
 
 def job(name: str, pods: Json = None, **spec: Json) -> Json:
-    return resource(
-        "batch/v1", "Job", name, spec={"template": _template(name, pods), **spec}
-    )
+    return resource("batch/v1", "Job", name, spec={"template": _template(name, pods), **spec})
 
 
 def cron_job(name: str, pods: Json = None, **spec: Json) -> Json:
@@ -113,9 +99,7 @@ def hpa(name: str, low: int, high: int, **spec: Json) -> Json:
 
 
 def priority_class(name: str, value: int, **fields: Json) -> Json:
-    return resource(
-        "scheduling.k8s.io/v1", "PriorityClass", name, value=value, **fields
-    )
+    return resource("scheduling.k8s.io/v1", "PriorityClass", name, value=value, **fields)
 
 
 def zonal_storage() -> Json:

@@ -4,7 +4,6 @@ import gzip
 import json
 
 import pytest
-from cluster import write
 from kube import (
     annotated,
     claim_template,
@@ -22,22 +21,20 @@ from kube import (
 )
 from program import SHOP, answer, run
 
+from cluster import write
+
 V2 = pod_spec(image="app:2")
 
 
 def test_manifests_come_from_standard_input_into_the_given_namespace(running):
     words = running(node("n")).words("plan", "--apply", "-", "-n", "shop")
     plan = answer(*words, stdin=json.dumps(stateful_set("db", 1)).encode())
-    assert [(row["pod"], row["node"]) for row in plan["placements"]] == [
-        ("shop/db-0", "n")
-    ]
+    assert [(row["pod"], row["node"]) for row in plan["placements"]] == [("shop/db-0", "n")]
 
 
 def as_written(live):
     """A dumped object, without what the API server and an HPA have added to it."""
-    metadata = {
-        key: live["metadata"].get(key) for key in ("name", "namespace", "labels")
-    }
+    metadata = {key: live["metadata"].get(key) for key in ("name", "namespace", "labels")}
     written = {**live, "metadata": metadata, "status": None}
     if live["kind"] == "Deployment":
         written["spec"] = {**live["spec"], "replicas": None}
@@ -75,12 +72,8 @@ def test_a_clusters_own_manifests_change_nothing(tmp_path, form):
     ],
 )
 def test_a_change_to_what_is_not_kept_is_a_rollout_all_the_same(running, container):
-    before = running(
-        node("n"), deployment("web", 2, pod_spec(container={"command": ["serve"]}))
-    )
-    changed = deployment(
-        "web", 2, pod_spec(container={"command": ["serve"], **container})
-    )
+    before = running(node("n"), deployment("web", 2, pod_spec(container={"command": ["serve"]})))
+    changed = deployment("web", 2, pod_spec(container={"command": ["serve"], **container}))
     after = before.after([changed])
     assert len(after.result["placements"]) == 2
     assert not after.after([changed]).result["placements"]
@@ -92,21 +85,15 @@ def test_a_new_checksum_annotation_is_a_rollout(running):
         annotated(made["spec"]["template"], {"checksum/config": checksum})
         return made
 
-    assert (
-        len(running(node("n"), web("a1")).after([web("b2")]).result["placements"]) == 2
-    )
+    assert len(running(node("n"), web("a1")).after([web("b2")]).result["placements"]) == 2
 
 
 def test_the_api_servers_defaults_and_spellings_are_no_change(running):
     written = {
-        "env": [
-            {"name": "POD", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}
-        ],
+        "env": [{"name": "POD", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}],
         "ports": [{"containerPort": 80}],
         "readinessProbe": {"httpGet": {"port": 80}, "initialDelaySeconds": 0},
-        "volumeMounts": [
-            {"name": "settings", "mountPath": "/etc/app", "readOnly": False}
-        ],
+        "volumeMounts": [{"name": "settings", "mountPath": "/etc/app", "readOnly": False}],
     }
     field = {"apiVersion": "v1", "fieldPath": "metadata.name"}
     stored = {
@@ -126,9 +113,7 @@ def test_the_api_servers_defaults_and_spellings_are_no_change(running):
     live = pod_spec(
         "500m",
         container=stored,
-        volumes=[
-            {"name": "settings", "configMap": {"name": "web", "defaultMode": 420}}
-        ],
+        volumes=[{"name": "settings", "configMap": {"name": "web", "defaultMode": 420}}],
         schedulerName="default-scheduler",
         terminationGracePeriodSeconds=30,
     )
@@ -138,9 +123,7 @@ def test_the_api_servers_defaults_and_spellings_are_no_change(running):
         volumes=[{"name": "settings", "configMap": {"name": "web"}}],
     )
     before = running(node("n"), deployment("web", 2, live))
-    assert before.after([deployment("web", 2, manifest)]).pods("web") == before.pods(
-        "web"
-    )
+    assert before.after([deployment("web", 2, manifest)]).pods("web") == before.pods("web")
 
 
 def test_replicas_that_are_left_out_are_todays_or_the_hpas_minimum(running):
@@ -149,9 +132,7 @@ def test_replicas_that_are_left_out_are_todays_or_the_hpas_minimum(running):
     assert cluster.after([hpa("web", 7, 9)]).spread("web") == {"n": 7}
     new = cluster.after([deployment("api", None), hpa("api", 3, 9)])
     assert new.spread("api") == {"n": 3}
-    assert new.said(
-        "assumed", "Deployment/default/api runs its HPA's minimum of 3 replicas"
-    )
+    assert new.said("assumed", "Deployment/default/api runs its HPA's minimum of 3 replicas")
 
 
 def test_replicas_outside_the_bounds_of_an_hpa_that_comes_later_get_a_warning(running):
@@ -182,12 +163,8 @@ REFUSED = {
     "spec.template.spec.tolerations[0].operator": deployment(
         "web", 1, pod_spec(tolerations=[{"key": "a", "operator": "In"}])
     ),
-    "`selector` does not match template `labels`": with_selector(
-        deployment("new", 1), "other"
-    ),
-    "may not be 0 when `maxSurge` is 0": deployment(
-        "web", 1, strategy=rolling(0, "0%")
-    ),
+    "`selector` does not match template `labels`": with_selector(deployment("new", 1), "other"),
+    "may not be 0 when `maxSurge` is 0": deployment("web", 1, strategy=rolling(0, "0%")),
     "spec.replicas: Invalid value": deployment("web", -1),
     "metadata.name: Invalid value": deployment("Web_2", 1),
     "updates to statefulset spec for fields other than": stateful_set(
@@ -197,9 +174,7 @@ REFUSED = {
 }
 
 
-@pytest.mark.parametrize(
-    ("words", "manifest"), REFUSED.items(), ids=range(len(REFUSED))
-)
+@pytest.mark.parametrize(("words", "manifest"), REFUSED.items(), ids=range(len(REFUSED)))
 def test_what_the_api_server_would_refuse_is_a_rejected_row(running, words, manifest):
     before = running(
         node("n"),
@@ -225,14 +200,9 @@ def test_a_changed_helm_hook_runs_anew(running):
 
 def test_admit_shows_each_pod_as_admitted(running):
     limits = [{"type": "Container", "default": {"memory": "1Gi"}}]
-    cluster = running(
-        node("n"), resource("v1", "LimitRange", "usual", spec={"limits": limits})
-    )
+    cluster = running(node("n"), resource("v1", "LimitRange", "usual", spec={"limits": limits}))
     words = cluster.words("admit", [deployment("web", 2), pod("odd", priority=5)])
     web, first, _, odd = answer(*words)["objects"]
     assert (web["allowed"], odd["allowed"], odd["plugin"]) == (True, False, "Priority")
-    assert (
-        first["pod"]["spec"]["containers"][0]["resources"]["requests"]["memory"]
-        == "1Gi"
-    )
+    assert first["pod"]["spec"]["containers"][0]["resources"]["requests"]["memory"] == "1Gi"
     assert run(*words, "--fail-on", "rejected").returncode == 1

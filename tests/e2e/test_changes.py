@@ -43,13 +43,9 @@ def test_changes_apply_in_order(running):
     assert len(before.after("--scale=all=3x", "--scale=all=2").pods("web")) == 2
 
 
-@pytest.mark.parametrize(
-    ("value", "cpu"), [("cpu:2,memory:1Gi", "2"), ("0.5x", "500m")]
-)
+@pytest.mark.parametrize(("value", "cpu"), [("cpu:2,memory:1Gi", "2"), ("0.5x", "500m")])
 def test_requests_roll_the_workload(running, value, cpu):
-    after = running(group("a"), deployment("web", 2)).after(
-        "--requests", f"deploy/web={value}"
-    )
+    after = running(group("a"), deployment("web", 2)).after("--requests", f"deploy/web={value}")
     assert requests_of(after, "web") == [cpu] * 2
 
 
@@ -59,9 +55,7 @@ def test_requests_come_from_a_vpa(running):
         "autoscaling.k8s.io/v1",
         "VerticalPodAutoscaler",
         "web",
-        spec={
-            "targetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}
-        },
+        spec={"targetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}},
         status={"recommendation": {"containerRecommendations": advice}},
     )
     after = running(node("n"), deployment("web", 1), vpa).after("--requests", "all=vpa")
@@ -79,9 +73,7 @@ def test_smaller_requests_make_an_hpa_add_replicas(running):
 
     scaler = hpa("web", 1, 20, metrics=cpu_at("target"))
     scaler["status"] = {"currentMetrics": cpu_at("current")}
-    after = running(group("a"), deployment("web", 3), scaler).after(
-        "--requests", "all=0.5x"
-    )
+    after = running(group("a"), deployment("web", 3), scaler).after("--requests", "all=0.5x")
     assert requests_of(after, "web") == ["500m"] * 6
 
 
@@ -115,9 +107,7 @@ def test_a_deleted_workload_can_be_applied_anew(running):
 
 
 def test_apply_and_delete_replace_a_node_group(running):
-    before = running(
-        group("old"), deployment("web", 8), budget("web", maxUnavailable=1)
-    )
+    before = running(group("old"), deployment("web", 8), budget("web", maxUnavailable=1))
     after = before.after([group("new", cpu=8)], "--delete", "nodegroup/old")
     assert after.sizes() == {"old": 0, "new": 1}
     assert after.images("web") == {"app:1": 8}
@@ -125,17 +115,13 @@ def test_apply_and_delete_replace_a_node_group(running):
 
 
 def test_a_drain_moves_pods_but_not_daemons_and_loses_bare_ones(running):
-    before = running(
-        node("n"), group("a"), daemon_set("logs"), deployment("web", 2), pod("bare")
-    )
+    before = running(node("n"), group("a"), daemon_set("logs"), deployment("web", 2), pod("bare"))
     after = before.after("--drain", "n")
     assert after.objects("Node")["n"]["spec"]["unschedulable"]
     assert "n" not in after.spread("web")
     assert after.images("web") == {"app:1": 2}
     assert after.spread("logs")["n"] == 1
-    assert [row["pod"] for row in after.result["evictions"] if row["lost"]] == [
-        "default/bare"
-    ]
+    assert [row["pod"] for row in after.result["evictions"] if row["lost"]] == ["default/bare"]
 
 
 def test_a_drain_stops_where_a_budget_runs_out(running):
@@ -183,9 +169,7 @@ def test_a_group_that_is_out_of_stock_is_passed_over(running):
 
 
 def test_what_is_pending_anyway_is_told_from_what_a_change_causes(running):
-    before = running(
-        node("n"), deployment("huge", 1, pod_spec(cpu="9")), deployment("web", 1)
-    )
+    before = running(node("n"), deployment("huge", 1, pod_spec(cpu="9")), deployment("web", 1))
     rows = before.after("--scale", "deploy/web=5").result["pending"]
     assert {row["workload"]: row["causedByChange"] for row in rows} == {
         "Deployment/default/huge": False,
@@ -215,9 +199,7 @@ def test_what_is_pending_anyway_is_told_from_what_a_change_causes(running):
 )
 def test_a_change_that_cannot_be_made_is_an_error(running, change, words):
     worker = node("worker", labels={"pool": "general"})
-    cluster = running(
-        worker, group("general", size=1), deployment("web", 1), deployment("api", 1)
-    )
+    cluster = running(worker, group("general", size=1), deployment("web", 1), deployment("api", 1))
     assert words in cluster.refusal_of(change)
 
 

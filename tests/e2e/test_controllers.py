@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from cluster import Cluster, write
 from kube import (
     ZONE,
     annotated,
@@ -22,6 +21,8 @@ from kube import (
     stateful_set,
     zonal_storage,
 )
+
+from cluster import Cluster, write
 
 V2 = pod_spec(image="app:2")
 
@@ -67,9 +68,7 @@ def test_a_stalled_rollout_goes_on_from_a_saved_cluster(running):
 
 
 def test_a_paused_deployment_does_not_roll(running):
-    after = running(node("n"), deployment("web", 2)).after(
-        [deployment("web", 2, V2, paused=True)]
-    )
+    after = running(node("n"), deployment("web", 2)).after([deployment("web", 2, V2, paused=True)])
     assert after.images("web") == {"app:1": 2}
 
 
@@ -87,17 +86,13 @@ def test_scale_in_then_goes_by_deletion_cost_and_then_by_crowding(running):
         (lone,) = [pod for pod in pods if pod["spec"]["nodeName"] == "small"]
         annotated(lone, {"controller.kubernetes.io/pod-deletion-cost": "-1"})
 
-    assert edited(before, cheapen).after("--scale", "deploy/web=3").spread("web") == {
-        "big": 3
-    }
+    assert edited(before, cheapen).after("--scale", "deploy/web=3").spread("web") == {"big": 3}
 
 
 def test_new_replicas_have_the_sidecar_that_was_injected_into_running_ones(running):
     def inject(pods):
         for pod in pods:
-            pod["spec"]["containers"] += pod_spec(container={"name": "proxy"})[
-                "containers"
-            ]
+            pod["spec"]["containers"] += pod_spec(container={"name": "proxy"})["containers"]
 
     before = edited(running(node("n", cpu=6), deployment("web", 1)), inject)
     assert before.after("--scale", "deploy/web=4").spread("web") == {"n": 3, None: 1}
@@ -107,12 +102,8 @@ def test_new_replicas_have_the_sidecar_that_was_injected_into_running_ones(runni
 def test_a_stateful_set_waits_for_each_pod_unless_it_is_parallel(running):
     ordered = running(node("n", cpu=2), stateful_set("db", 5))
     assert ordered.column("pending", "pod") == ["default/db-2"]
-    assert ordered.said(
-        "stalled", "does not create 2 more pods while db-2 is not ready"
-    )
-    parallel = running(
-        node("n", cpu=2), stateful_set("db", 5, podManagementPolicy="Parallel")
-    )
+    assert ordered.said("stalled", "does not create 2 more pods while db-2 is not ready")
+    parallel = running(node("n", cpu=2), stateful_set("db", 5, podManagementPolicy="Parallel"))
     assert parallel.spread("db") == {"n": 2, None: 3}
 
 
@@ -128,9 +119,7 @@ def test_a_stateful_set_rolls_from_the_top_down_to_its_partition(running):
 def database(running):
     """db-0 and db-1 fill one node each, in different zones."""
     nodes = [node(zone, labels={ZONE: zone}) for zone in "ab"]
-    db = stateful_set(
-        "db", 2, pod_spec(cpu="3"), volumeClaimTemplates=[claim_template()]
-    )
+    db = stateful_set("db", 2, pod_spec(cpu="3"), volumeClaimTemplates=[claim_template()])
     return running(*nodes, zonal_storage(), db)
 
 
@@ -189,9 +178,7 @@ def test_daemons_take_room_on_new_nodes(running):
 
 
 def test_a_daemon_sets_rollout_stops_at_the_first_node_without_room(running):
-    before = running(
-        node("a", cpu=1), node("b", cpu=1), node("c", cpu=1), daemon_set("logs")
-    )
+    before = running(node("a", cpu=1), node("b", cpu=1), node("c", cpu=1), daemon_set("logs"))
     assert before.after([daemon_set("logs", V2)]).images("logs") == {"app:2": 3}
     after = before.after("--requests", "ds/logs=cpu:2")
     assert after.spread("logs")[None] == 1
@@ -213,9 +200,7 @@ def test_a_job_runs_its_parallelism(running, spec, pods):
 
 def test_an_applied_cron_job_is_assumed_to_run_one_job(running):
     assert not running(node("n"), cron_job("report")).pods("report")
-    assert (
-        not running(node("n")).after([cron_job("report", suspend=True)]).pods("report")
-    )
+    assert not running(node("n")).after([cron_job("report", suspend=True)]).pods("report")
     after = running(node("n")).after([cron_job("report")])
     assert after.spread("report") == {"n": 1}
     assert after.said("assumed", "CronJob that is new or changed runs one Job")
@@ -237,9 +222,7 @@ def test_a_cron_job_heeds_its_concurrency_policy(running, policy, images):
 
 def test_a_budget_follows_its_pods(running):
     def allowed(cluster):
-        return cluster.objects("PodDisruptionBudget")["web"]["status"][
-            "disruptionsAllowed"
-        ]
+        return cluster.objects("PodDisruptionBudget")["web"]["status"]["disruptionsAllowed"]
 
     before = running(node("n"), deployment("web", 3), budget("web", minAvailable=2))
     assert allowed(before) == 1
@@ -247,16 +230,12 @@ def test_a_budget_follows_its_pods(running):
 
 
 def test_a_quota_follows_its_pods(running):
-    full = running(
-        node("n", cpu=16), quota({"requests.cpu": "5"}), deployment("old", 3)
-    )
+    full = running(node("n", cpu=16), quota({"requests.cpu": "5"}), deployment("old", 3))
     refused = full.after([deployment("new", 4)])
     assert refused.spread("new") == {"n": 2}
     (row,) = refused.result["rejected"]
     assert (row["object"], row["podCount"]) == ("Deployment/default/new", 2)
-    assert row["reason"].startswith(
-        "exceeded quota: team, requested: requests.cpu=1, used: "
-    )
+    assert row["reason"].startswith("exceeded quota: team, requested: requests.cpu=1, used: ")
 
     swapped = full.after([deployment("new", 4)], "--scale", "deploy/old=1")
     assert swapped.spread("new") == {"n": 4}

@@ -4,9 +4,10 @@ import gzip
 import json
 
 import pytest
-from cluster import write
 from kube import annotated, deployment, node, pod, pod_spec, resource
 from program import answer, error, run
+
+from cluster import write
 
 CLUSTER = """\
 # One node, and what runs on it.
@@ -146,9 +147,7 @@ def test_no_secret_is_saved_or_printed(tmp_path, command, output):
         tmp_path / "saved.json",
     )
     manifests = write(tmp_path, leaky("new"))
-    done = run(
-        command, "-f", cluster, "--apply", manifests, "--save", saved, "-o", output
-    )
+    done = run(command, "-f", cluster, "--apply", manifests, "--save", saved, "-o", output)
     assert done.returncode == 0, done.stderr
     assert '"old"' in saved.read_text()
     assert secret not in done.stdout + done.stderr + saved.read_text()

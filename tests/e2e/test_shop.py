@@ -27,9 +27,7 @@ def test_nodes_have_the_requests_that_kubectl_describes(dump):
         name: (facts["pods"], facts["cpuMillis"], facts["memoryBytes"])
         for name, facts in FACTS["requested"].items()
     }
-    assert {row["nodeGroup"]: row["size"] for row in show["nodeGroups"]} == FACTS[
-        "nodesByGroup"
-    ]
+    assert {row["nodeGroup"]: row["size"] for row in show["nodeGroups"]} == FACTS["nodesByGroup"]
 
 
 @in_each_form
@@ -88,14 +86,9 @@ def test_exit_status_tells_whether_a_condition_holds(words, status):
 
 def test_a_reclaimed_pod_comes_back_under_the_same_workload(shop):
     def census(cluster):
-        owners = [
-            pod["metadata"].get("ownerReferences")
-            for pod in cluster.objects("Pod").values()
-        ]
+        owners = [pod["metadata"].get("ownerReferences") for pod in cluster.objects("Pod").values()]
         return Counter(
-            each[0]["name"]
-            for each in owners
-            if each and each[0]["kind"] == "ReplicaSet"
+            each[0]["name"] for each in owners if each and each[0]["kind"] == "ReplicaSet"
         )
 
     after = shop.after("--reclaim", "eks.amazonaws.com/capacityType=SPOT")
@@ -105,11 +98,7 @@ def test_a_reclaimed_pod_comes_back_under_the_same_workload(shop):
 
 def test_a_zone_outage_strands_the_pods_whose_volumes_are_there(shop):
     after = shop.after("--fail", f"{ZONE}=eu-west-1a")
-    moved = [
-        row
-        for row in after.result["evictions"]
-        if row["workload"].startswith("StatefulSet")
-    ]
+    moved = [row for row in after.result["evictions"] if row["workload"].startswith("StatefulSet")]
     assert moved
     assert {row["pod"] for row in moved} <= set(after.column("pending", "pod"))
 

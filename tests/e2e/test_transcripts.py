@@ -41,9 +41,7 @@ def output_of(command):
 
 
 def replayed(block):
-    return "".join(
-        line + output_of(line[2:]) for line in COMMAND.findall(block.group())
-    )
+    return "".join(line + output_of(line[2:]) for line in COMMAND.findall(block.group()))
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -22,17 +22,13 @@ def pinned(cluster):
 
 @pytest.fixture
 def floor(running):
-    groups = [
-        group(kind, size=2, labels={CAPACITY: kind}) for kind in ("on-demand", "spot")
-    ]
+    groups = [group(kind, size=2, labels={CAPACITY: kind}) for kind in ("on-demand", "spot")]
     return running(*groups).after([annotated(deployment("web", 10), LEVELS)])
 
 
 def test_exactly_the_low_level_is_pinned_to_on_demand_nodes(floor):
     assert len(floor.pods("web")) == 10
-    assert [name.startswith("on-demand") for name in pinned(floor).values()] == [
-        True
-    ] * 3
+    assert [name.startswith("on-demand") for name in pinned(floor).values()] == [True] * 3
 
 
 def test_the_floor_outlasts_a_scale_in(floor):
@@ -47,9 +43,7 @@ def test_the_floor_is_not_disturbed_when_all_spot_nodes_go(floor):
     assert pinned(after) == pinned(floor)
 
 
-@pytest.mark.parametrize(
-    "change", [f"--drain={CAPACITY}=on-demand", "--restart=deploy/web"]
-)
+@pytest.mark.parametrize("change", [f"--drain={CAPACITY}=on-demand", "--restart=deploy/web"])
 def test_a_pinned_pod_is_replaced_by_a_pinned_one(floor, change):
     after = floor.after(change)
     assert len(pinned(after)) == 3

@@ -5,7 +5,7 @@
 #include <plimsoll/api/internal/nodes/blocker_text.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/readable_amounts.h>
-#include <plimsoll/engine/scaledown/reasons.h>
+#include <plimsoll/cluster/stay_reasons.h>
 
 namespace plimsoll {
 namespace {

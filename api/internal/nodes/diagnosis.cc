@@ -2,7 +2,7 @@
 #include <utility>
 
 #include <plimsoll/api/internal/nodes/diagnosis.h>
-#include <plimsoll/engine/scaledown/reasons.h>
+#include <plimsoll/cluster/stay_reasons.h>
 
 namespace plimsoll {
 namespace {

@@ -7,8 +7,8 @@
 
 #include <plimsoll/api/internal/nodes/remedy.h>
 #include <plimsoll/base/text.h>
+#include <plimsoll/cluster/stay_reasons.h>
 #include <plimsoll/config/flags.h>
-#include <plimsoll/engine/scaledown/reasons.h>
 
 namespace plimsoll {
 namespace {

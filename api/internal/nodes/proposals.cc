@@ -8,7 +8,7 @@
 
 #include <plimsoll/api/internal/nodes/proposals.h>
 #include <plimsoll/base/text.h>
-#include <plimsoll/engine/scaledown/reasons.h>
+#include <plimsoll/cluster/stay_reasons.h>
 
 namespace plimsoll {
 namespace {

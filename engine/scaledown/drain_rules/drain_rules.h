@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include <plimsoll/cluster/stay_reasons.h>
 #include <plimsoll/engine/scaledown/drain_rule.h>
-#include <plimsoll/engine/scaledown/reasons.h>
 
 namespace plimsoll {
 

@@ -58,7 +58,8 @@ TEST(Deschedule, PointsOutAPodThatComesStraightBack) {
   EXPECT_THAT(FatesOf(result), ElementsAre("default/web ExistingNode a SameNode"));
   Page page(/*colour=*/false);
   Render(result, page);
-  EXPECT_THAT(page.text(), StartsWith("The descheduler evicts 1 pod. 1 eviction achieves nothing."));
+  EXPECT_THAT(page.text(),
+              StartsWith("The descheduler evicts 1 pod. 1 eviction achieves nothing."));
 }
 
 TEST(Deschedule, PointsOutAPodThatTheNextCycleEvictsAgain) {
@@ -81,10 +82,11 @@ TEST(Deschedule, FindsThatOneEvictionWouldDoForThree) {
 }
 
 TEST(DeschedulerPolicy, IsReadFromItsConfigMap) {
-  EXPECT_THAT(FatesIn({AnObject("v1", "ConfigMap", "any-name")
-                           .Put("data", "policy.yaml", APolicy{"RemovePodsViolatingNodeTaints"}.Text()),
-                       ANode("a").Taint("old"), ANode("b"), AReplica("web", "web", "a")}),
-              ElementsAre("default/web ExistingNode b"));
+  EXPECT_THAT(
+      FatesIn({AnObject("v1", "ConfigMap", "any-name")
+                   .Put("data", "policy.yaml", APolicy{"RemovePodsViolatingNodeTaints"}.Text()),
+               ANode("a").Taint("old"), ANode("b"), AReplica("web", "web", "a")}),
+      ElementsAre("default/web ExistingNode b"));
 }
 
 TEST(DeschedulerPolicy, SurvivesSaving) {
@@ -93,7 +95,8 @@ TEST(DeschedulerPolicy, SurvivesSaving) {
                          ANode("a").Taint("old"), ANode("b").Taint("new"), ANode("c"),
                          AReplica("web", "web", "a"), AReplica("db", "db", "b")}),
               path);
-  EXPECT_THAT(FatesOf(Deschedule(LoadCluster({path})).result), ElementsAre("default/web ExistingNode c"));
+  EXPECT_THAT(FatesOf(Deschedule(LoadCluster({path})).result),
+              ElementsAre("default/web ExistingNode c"));
   std::remove(path.c_str());
 }
 

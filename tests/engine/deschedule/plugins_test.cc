@@ -51,12 +51,13 @@ TEST(Descheduler, UsesUpABudgetAndLeavesTheSnapshotAsItWas) {
 
 TEST(DefaultEvictor, ProtectsUnlessAPodAsksForEviction) {
   EXPECT_THAT(
-      EvictedFrom({EvictAll(), TwoEmptyNodes(), APod("bare").On("n-0"),
-                   APod("daemon").OwnedBy("DaemonSet", "logs").On("n-0"),
-                   AReplica("critical", "dns", "n-0").Priority(2'000'000'000),
-                   AReplica("cache", "cache", "n-0").Add("spec.volumes", "{name: v, emptyDir: {}}"),
-                   AReplica("web", "web", "n-0"),
-                   APod("willing").Annotation("descheduler.alpha.kubernetes.io/evict", "").On("n-0")}),
+      EvictedFrom(
+          {EvictAll(), TwoEmptyNodes(), APod("bare").On("n-0"),
+           APod("daemon").OwnedBy("DaemonSet", "logs").On("n-0"),
+           AReplica("critical", "dns", "n-0").Priority(2'000'000'000),
+           AReplica("cache", "cache", "n-0").Add("spec.volumes", "{name: v, emptyDir: {}}"),
+           AReplica("web", "web", "n-0"),
+           APod("willing").Annotation("descheduler.alpha.kubernetes.io/evict", "").On("n-0")}),
       ElementsAre("web", "willing"));
 }
 
@@ -90,8 +91,10 @@ TEST(RemovePodsViolatingInterPodAntiAffinity, SeesNoConflictWithAPodOutOfScope) 
 TEST(RemovePodsViolatingNodeAffinity, NeedsANodeThatSuits) {
   const auto wanting = [](const std::string& zone) {
     return AReplica(zone, zone, "a")
-        .NodeAffinity("{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, "
-                      "values: [" + zone + "]}]}");
+        .NodeAffinity(
+            "{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, "
+            "values: [" +
+            zone + "]}]}");
   };
   EXPECT_THAT(
       EvictedFrom({APolicy{"RemovePodsViolatingNodeAffinity",
@@ -139,11 +142,12 @@ TEST(RemoveDuplicates, LeavesEachNodeItsShare) {
 }
 
 TEST(LowNodeUtilization, StopsOnceTheNodeIsWithinItsTarget) {
-  EXPECT_THAT(EvictedFrom({APolicy{"LowNodeUtilization",
-                                   "{thresholds: {cpu: 20}, targetThresholds: {cpu: 50}}"},
-                           TwoEmptyNodes(), AReplica("web", "web", "n-0").Cpu("1").Priority(5).Times(2),
-                           AReplica("batch", "batch", "n-0").Cpu("1").Priority(1)}),
-              ElementsAre("batch"));
+  EXPECT_THAT(
+      EvictedFrom(
+          {APolicy{"LowNodeUtilization", "{thresholds: {cpu: 20}, targetThresholds: {cpu: 50}}"},
+           TwoEmptyNodes(), AReplica("web", "web", "n-0").Cpu("1").Priority(5).Times(2),
+           AReplica("batch", "batch", "n-0").Cpu("1").Priority(1)}),
+      ElementsAre("batch"));
 }
 
 TEST(LowNodeUtilization, WarnsThatItLacksLiveMetrics) {
