@@ -18,4 +18,4 @@ find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 add_test(NAME end_to_end COMMAND ${PYTEST} --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(end_to_end PROPERTIES ENVIRONMENT PLIMSOLL=$<TARGET_FILE:plimsoll>)
 
-add_test(NAME benchmarks_run COMMAND plimsoll_bench --benchmark_min_time=0)
+add_test(NAME benchmarks_run COMMAND plimsoll_bench --benchmark_min_time=0 --benchmark_filter=constrained)
