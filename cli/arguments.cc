@@ -3,7 +3,7 @@
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cli/arguments.h>
-#include <plimsoll/cli/commands.h>
+#include <plimsoll/cli/commands/commands.h>
 #include <plimsoll/formats/save.h>
 
 namespace plimsoll {
@@ -28,6 +28,11 @@ CLI::Option* AddValue(CLI::App& app, const std::string& names, std::string_view 
       ->type_name(std::string(value_name))
       ->allow_extra_args(false)
       ->trigger_on_parse();
+}
+
+CLI::Option* AddSwitch(CLI::App& app, const std::string& name, std::string_view help,
+                       const Handler& handle) {
+  return app.add_flag(name)->description(std::string(help))->each(handle)->trigger_on_parse();
 }
 
 void CheckChoice(const std::string& flag, const std::string& name,
@@ -108,14 +113,36 @@ void AddSettings(CLI::App& app, Invocation& call) {
       Options scratch;
       Apply(call.request.settings.back(), scratch);
     };
-    CLI::Option* option =
-        flag.use == Flag::Use::kSwitch
-            ? app.add_flag(name)->description(std::string(flag.help))->each(add)->trigger_on_parse()
-            : AddValue(app, name, flag.value_name, flag.help, add);
+    CLI::Option* option = flag.use == Flag::Use::kSwitch
+                              ? AddSwitch(app, name, flag.help, add)
+                              : AddValue(app, name, flag.value_name, flag.help, add);
     if (flag.owner == Flag::Owner::kAutoscaler)
       option->group("The autoscaler's flags, over those of its own pod");
     if (flag.owner == Flag::Owner::kApiServer) option->group("The API server's flags");
     if (flag.help.empty()) option->group("");
+  }
+}
+
+void AddArgument(CLI::App& app, const Argument& argument) {
+  const std::string name(argument.name);
+  const Handler take = [&argument](const std::string& text) {
+    try {
+      argument.take(text);
+    } catch (const InputError& error) {
+      throw InputError(std::string(argument.name), error.what());
+    }
+  };
+  if (!name.starts_with('-')) {
+    app.add_option(name)
+        ->description(std::string(argument.help))
+        ->expected(0, -1)
+        ->allow_extra_args()
+        ->take_all()
+        ->each(take);
+  } else if (argument.value_name.empty()) {
+    AddSwitch(app, name, argument.help, take);
+  } else {
+    AddValue(app, name, argument.value_name, argument.help, take);
   }
 }
 
@@ -125,23 +152,14 @@ void AddCommand(CLI::App& program, const Command& command, Invocation& call) {
       words.size() == 1 ? program : *program.get_subcommand(std::string(words.front()));
   CLI::App& app = *parent.add_subcommand(std::string(words.back()), std::string(command.question));
   app.footer(fmt::format("Examples:\n{}", command.examples));
-  app.preparse_callback([&](std::size_t) { call.command = &command; });
+  app.preparse_callback([&](std::size_t) { call.command = command; });
 
   AddInputAndOutput(app, call);
   AddConditions(app, command, call);
-  if (command.name == "explain pods") {
-    app.alias("pod");
-    app.add_option("POD", call.pods.pods, "[NAMESPACE/]NAME; by default every pending pod")
-        ->type_name("");
-    app.add_flag("--per-node", call.pods.per_node, "Each node's reasons or scores");
-  } else if (command.name == "explain nodes") {
-    app.alias("node");
-    app.add_option("NODE", call.nodes.nodes, "A name or a label selector; by default every node")
-        ->type_name("");
-  } else if (command.name == "explain scale-up") {
-    app.add_flag("--until-stable", call.until_stable,
-                 "Go on until a loop asks for nothing, and sum the increases");
+  if (words.size() > 1 && words.back().ends_with('s')) {
+    app.alias(std::string(words.back().substr(0, words.back().size() - 1)));
   }
+  for (const Argument& argument : command.arguments) AddArgument(app, argument);
   AddChanges(app, call);
   AddSettings(app, call);
 }
@@ -155,7 +173,7 @@ void CheckNothingIsLeft(const CLI::App& program, const Invocation& call) {
   }
   std::vector<std::string> left = program.remaining(true);
   std::erase(left, "--");
-  if (call.command == nullptr) {
+  if (!call.command.run) {
     std::vector<std::string> names;
     for (const Command& command : Commands()) names.emplace_back(command.name);
     const bool is_wrong = !left.empty() && !left.front().starts_with('-');
@@ -194,9 +212,10 @@ std::optional<Invocation> ParseArguments(std::vector<std::string> words, std::os
   program.get_formatter()->column_width(40);
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   program.set_version_flag("--version", "plimsoll " PLIMSOLL_VERSION);
-  for (const Command& command : Commands()) {
+  const std::vector<Command> commands = Commands();
+  for (const Command& command : commands) {
     if (command.name == "explain pods")
-      program.add_subcommand("explain", "Why? Ask of pods or of scale-up");
+      program.add_subcommand("explain", "Why? Ask of pods, nodes or scale-up");
     AddCommand(program, command, call);
   }
   program.footer(kFirstSteps);

@@ -4,12 +4,10 @@
 #include <string>
 #include <vector>
 
-#include <plimsoll/api/api.h>
+#include <plimsoll/cli/command.h>
 #include <plimsoll/formats/write/emitter.h>
 
 namespace plimsoll {
-
-struct Command;
 
 // From --fail-on and --fail-above: it holds if the answer's measure of that name is above `limit`.
 struct FailCondition {
@@ -20,12 +18,9 @@ struct FailCondition {
 
 // A command line, understood.
 struct Invocation {
-  const Command* command = nullptr;
+  Command command;
   std::vector<std::string> paths;
   Request request;
-  PodsQuestion pods;
-  NodesQuestion nodes;
-  bool until_stable = false;
 
   std::optional<TextFormat> format;  // Absent for a table.
   std::string save_path;

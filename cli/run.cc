@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <plimsoll/cli/arguments.h>
-#include <plimsoll/cli/commands.h>
 #include <plimsoll/cli/run.h>
 #include <plimsoll/formats/save.h>
 #include <plimsoll/formats/write/message_writer.h>
@@ -55,7 +54,7 @@ int Run(const Invocation& call, const Console& console) {
   results::Timings timings;
   Cluster cluster = LoadCluster(call.paths, call.request.reading);
   timings.set_read_seconds(stopwatch.Lap());
-  const Outcome outcome = call.command->run(std::move(cluster), call);
+  const Outcome outcome = call.command.run(std::move(cluster), call);
   timings.set_decide_seconds(stopwatch.Lap());
   if (call.timings) outcome.set_timings(timings);
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include <plimsoll/cli/invocation.h>
+
+namespace plimsoll {
+
+Command ShowCommand();
+Command PlanCommand();
+Command AdmitCommand();
+Command DescheduleCommand();
+Command ExplainPodsCommand();
+Command ExplainNodesCommand();
+Command ExplainScaleUpCommand();
+
+// In the order of --help. Each call gives commands that have taken no argument yet.
+inline std::vector<Command> Commands() {
+  return {
+      ShowCommand(),        PlanCommand(),         AdmitCommand(),          DescheduleCommand(),
+      ExplainPodsCommand(), ExplainNodesCommand(), ExplainScaleUpCommand(),
+  };
+}
+
+}  // namespace plimsoll
