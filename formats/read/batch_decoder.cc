@@ -144,10 +144,13 @@ void BatchDecoder::DecodeObject(Kind kind, JsonObject object, DecodedBatch& out)
   }
   out.bytes.Truncate(start);
   CompleteMetadata(info, object, default_namespace_, MutableMetadataOf(*message));
-  // A saved workload has none of what is digested, and brings its annotation along.
-  if (const std::uint64_t digest = IsWorkload(kind) ? DigestOfTemplate(object) : 0) {
-    SetValue(*MutableMetadataOf(*message).mutable_annotations(), kTemplateDigestAnnotation,
-             fmt::format("{:016x}", digest));
+  // A saved workload has lost what is digested, and brings its annotation along.
+  if (IsWorkload(kind) &&
+      FindValue(MetadataOf(*message).annotations(), kTemplateDigestAnnotation) == nullptr) {
+    if (const std::uint64_t digest = DigestOfTemplate(object)) {
+      SetValue(*MutableMetadataOf(*message).mutable_annotations(), kTemplateDigestAnnotation,
+               fmt::format("{:016x}", digest));
+    }
   }
   out.items.emplace_back(DecodedBatch::Message{kind, std::move(message)});
 }

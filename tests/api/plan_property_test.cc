@@ -16,6 +16,18 @@ namespace {
 
 using testing::IsEmpty;
 
+std::string StoryOf(const RandomCluster& drawn) {
+  std::string story = drawn.yaml;
+  for (const Setting& each : drawn.settings) story += " --" + each.flag + "=" + each.value;
+  return story;
+}
+
+std::string StoryOf(const std::vector<Change>& changes) {
+  std::string story = "and then";
+  for (const Change& each : changes) story += " " + Spelling(each);
+  return story;
+}
+
 // A random cluster is planned into a running one, which is planned again with random changes.
 // `check` sees both plans, each with the cluster that it started from.
 void ForAllPlans(
@@ -23,9 +35,7 @@ void ForAllPlans(
     const Plugins& plugins = {}) {
   ForAll([&] {
     const RandomCluster drawn = RandomCluster::Draw();
-    std::string story = drawn.yaml;
-    for (const Setting& each : drawn.settings) story += " --" + each.flag + "=" + each.value;
-    SCOPED_TRACE(story);
+    SCOPED_TRACE(StoryOf(drawn));
     const Cluster empty = ReadCluster(drawn.yaml);
     Request request{.settings = drawn.settings, .plugins = plugins};
     const Answer<results::Plan> first = Plan(empty, request);
@@ -33,9 +43,7 @@ void ForAllPlans(
 
     const Cluster running = ReadCluster(Saved(first.cluster));
     request.changes = drawn.DrawChanges(running);
-    std::string changes = "and then";
-    for (const Change& each : request.changes) changes += " " + Spelling(each);
-    SCOPED_TRACE(changes);
+    SCOPED_TRACE(StoryOf(request.changes));
     check(running, Plan(running, request));
   });
 }
@@ -164,6 +172,33 @@ TEST(AnyPlan, AccountsForEveryPod) {
   ForAllPlans([](const Cluster& before, const Answer<results::Plan>& after) {
     ExpectEachPodReported(before, after);
     ExpectEachWorkloadWhole(after);
+  });
+}
+
+TEST(AnyPlan, OnceSettledAndSavedChangesNothingMore) {
+  ForAll([] {
+    const RandomCluster drawn = RandomCluster::Draw();
+    SCOPED_TRACE(StoryOf(drawn));
+    const Request unchanged{.settings = drawn.settings};
+    Request request = unchanged;
+    Cluster cluster = ReadCluster(drawn.yaml);
+    for (int plans = 0; plans < 2; ++plans) {
+      SCOPED_TRACE(StoryOf(request.changes));
+      const Answer<results::Plan> first = Plan(cluster, request);
+      if (!first.result.settled()) return;
+      cluster = ReadCluster(Saved(first.cluster));
+      const results::Plan again = Plan(cluster, unchanged).result;
+      EXPECT_THAT(again.placements(), IsEmpty());
+      EXPECT_THAT(again.evictions(), IsEmpty());
+      EXPECT_THAT(again.removed_nodes(), IsEmpty());
+      EXPECT_EQ(again.node_count_after(), first.result.node_count_after());
+
+      // That nodes cannot boot is a fact about the cloud, which a saved cluster does not hold.
+      request.changes = drawn.DrawChanges(cluster);
+      std::erase_if(request.changes, [](const Change& each) {
+        return each.type == Change::Type::kFail || each.type == Change::Type::kStockOut;
+      });
+    }
   });
 }
 

@@ -96,7 +96,9 @@ def test_new_replicas_have_the_sidecar_that_was_injected_into_running_ones(runni
 
     before = edited(running(node("n", cpu=6), deployment("web", 1)), inject)
     assert before.after("--scale", "deploy/web=4").spread("web") == {"n": 3, None: 1}
-    assert before.after([deployment("web", 4, V2)]).images("web") == {"app:2": 3}
+    assert before.after([deployment("web", 4, V2, strategy={"type": "Recreate"})]).images(
+        "web"
+    ) == {"app:2": 3}
 
 
 def test_a_stateful_set_waits_for_each_pod_unless_it_is_parallel(running):

@@ -72,7 +72,7 @@ def test_threads_do_not_change_the_answer():
         (["--fail-on=pending"], 1),
         (["--fail-on=pending", "--scale=deploy/storefront/legacy-admin=1"], 0),
         (["--fail-on=pending", "--scale=deploy/storefront/legacy-admin=2"], 1),
-        (["--fail-on=blocked", "--drain=eks.amazonaws.com/nodegroup=general"], 1),
+        (["--fail-on=blocked", "--drain=eks.amazonaws.com/nodegroup=spot"], 1),
         (["--fail-on=rejected", "--fail-on=unsettled", "--fail-above=nodes=100"], 0),
         (["--fail-above=nodes=10"], 1),
         (["--fail-above=monthly-increase=1", "--scale=all=3x"], 1),

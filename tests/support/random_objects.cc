@@ -159,17 +159,21 @@ AnObject RandomVolume(Dice& dice, int number) {
   volume.Set("spec.capacity.storage", std::to_string(number + 1) + "Gi");
   volume.Set("spec.accessModes",
              dice.Pick({"[ReadWriteOnce]", "[ReadWriteOnce, ReadWriteOncePod]"}));
-  volume.Set("status.phase", dice.OneIn(4) ? "Bound" : "Available");
   if (!dice.OneIn(4))
     volume.Set("spec.csi", "{driver: disk.example.com, volumeHandle: " + name + "}");
   if (dice.OneIn(2)) volume.Label("disk", "fast");
+  // The binder ignores zone labels, so a volume that has one is not left for it to take.
+  if (dice.OneIn(4)) {
+    const std::string key = dice.OneIn(2) ? kZoneKey : "failure-domain.beta.kubernetes.io/zone";
+    volume.Label(key, dice.Pick({"a", "b__c"}));
+    volume.Set("status.phase", "Bound");
+    return volume;
+  }
+  volume.Set("status.phase", dice.OneIn(6) ? "Bound" : "Available");
   if (dice.OneIn(4)) volume.Set("spec.claimRef", "{namespace: red, name: c" + name.substr(1) + "}");
   if (dice.OneIn(2)) {
     volume.Add("spec.nodeAffinity.required.nodeSelectorTerms",
                "{matchExpressions: [" + RandomNodeRequirement(dice) + "]}");
-  } else if (dice.OneIn(2)) {
-    const std::string key = dice.OneIn(2) ? kZoneKey : "failure-domain.beta.kubernetes.io/zone";
-    volume.Label(key, dice.Pick({"a", "b__c"}));
   }
   return volume;
 }

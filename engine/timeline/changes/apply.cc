@@ -147,12 +147,14 @@ class Applier {
     }
   }
 
-  // A pod that exists cannot be changed in any way that matters here.
+  // A pod that exists cannot be changed in any way that matters here, and one that has gone is its
+  // controller's to replace.
   void ApplyPod(const kube::Pod& pod) {
     if (pod_names_.empty()) {
       for (const PodId id : snapshot_.cluster().pods.ids()) {
-        if (snapshot_.pod(id).state != Pod::State::kGone)
+        if (snapshot_.pod(id).state != Pod::State::kGone || snapshot_.cohort(id).controller) {
           pod_names_.insert(snapshot_.cluster().NameOf(id));
+        }
       }
     }
     if (pod_names_.insert(pod.metadata().namespace_() + "/" + pod.metadata().name()).second) {

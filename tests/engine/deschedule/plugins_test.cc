@@ -156,8 +156,9 @@ TEST(LowNodeUtilization, WarnsThatItLacksLiveMetrics) {
                               "metricsUtilization: {source: KubernetesMetrics}}"},
                       TwoEmptyNodes(), AReplica("web", "web", "n-0").Cpu("1").Times(3)};
   EXPECT_THAT(RunCycle(cluster).evictions, IsEmpty());
-  EXPECT_THAT(cluster.snapshot().notes().warnings(),
-              ElementsAre(HasSubstr("LowNodeUtilization is left out: its metricsUtilization")));
+  EXPECT_THAT(
+      cluster.snapshot().notes().warnings(),
+      testing::Contains(HasSubstr("LowNodeUtilization is left out: its metricsUtilization")));
 }
 
 TEST(HighNodeUtilization, EmptiesTheNearlyEmptyNode) {

@@ -73,7 +73,7 @@ TEST(PriorityExpander, KnowsAGroupByItsProvidersName) {
 
 TEST(PriorityExpander, KeepsEveryOptionAndWarnsIfItsConfigurationIsUnusable) {
   for (const Yaml& config : {Yaml(), Yaml(ExpanderPriorities("{high: [large]}")),
-                             Yaml(ExpanderPriorities(R"({20: [large, "("]})"))}) {
+                             Yaml(ExpanderPriorities("{20: [large, '(']}"))}) {
     const results::ExplainScaleUp loop =
         ExplainScaleUp(SmallOrLarge(AGroup("large"), config),
                        {.settings = {{"expander", "priority,least-waste"}}})

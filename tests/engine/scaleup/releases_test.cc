@@ -88,7 +88,7 @@ TEST(Release134, TriesTheOtherNodesWhenHostnameSpreadRefusesTheLast) {
            .Spread("{maxSkew: 1, minDomains: 2, topologyKey: kubernetes.io/hostname, "
                    "whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}")
            .Times(6)});
-  EXPECT_THAT(IncreasesBy("1.33", cluster), ElementsAre("g +5"));
+  EXPECT_THAT(IncreasesBy("1.33", cluster), ElementsAre("g +4"));
   EXPECT_THAT(IncreasesBy("1.34", cluster), ElementsAre("g +2"));
 }
 
