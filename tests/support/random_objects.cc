@@ -163,7 +163,7 @@ AnObject RandomVolume(Dice& dice, int number) {
     volume.Set("spec.csi", "{driver: disk.example.com, volumeHandle: " + name + "}");
   if (dice.OneIn(2)) volume.Label("disk", "fast");
   // The binder ignores zone labels, so a volume that has one is not left for it to take.
-  if (dice.OneIn(4)) {
+  if (dice.OneIn(3)) {
     const std::string key = dice.OneIn(2) ? kZoneKey : "failure-domain.beta.kubernetes.io/zone";
     volume.Label(key, dice.Pick({"a", "b__c"}));
     volume.Set("status.phase", "Bound");
