@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <random>
+#include <utility>
+#include <vector>
 
 namespace plimsoll {
 
@@ -14,6 +16,16 @@ class Random {
 
   // From 0 up to but excluding `bound`, which is above 0.
   std::size_t Below(std::size_t bound) { return bound == 1 ? 0 : engine_() % bound; }
+
+  // Above 0, and up to 1.
+  double Fraction() { return static_cast<double>((engine_() >> 11) + 1) * 0x1p-53; }
+
+  template <typename Item>
+  void Shuffle(std::vector<Item>& items) {
+    for (std::size_t left = items.size(); left > 1; --left) {
+      std::swap(items[left - 1], items[Below(left)]);
+    }
+  }
 
  private:
   std::mt19937_64 engine_;

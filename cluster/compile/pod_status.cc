@@ -39,15 +39,17 @@ CompiledPodStatus CompilePodStatus(std::string_view wire, Dictionary& dictionary
   CopyHeldRequests(source.init_container_statuses(), true,
                    *resize.mutable_init_container_statuses());
 
+  // A kubelet always reports readiness, so a pod without the condition is from a trimmed dump.
+  status.ready = status.phase == PodStatus::Phase::kRunning;
   for (const kube::Condition& condition : source.conditions()) {
     const Time since = TimeOf(condition.last_transition_time());
     status.last_transition = std::max(status.last_transition, since);
     if (condition.type() == "PodScheduled" && condition.status() == "False") {
       status.verdict = condition.reason() == "Unschedulable" ? PodStatus::Verdict::kUnschedulable
                                                              : PodStatus::Verdict::kOther;
-    } else if (condition.type() == "Ready" && condition.status() == "True") {
-      status.ready = true;
-      status.ready_since = since;
+    } else if (condition.type() == "Ready") {
+      status.ready = condition.status() == "True";
+      if (status.ready) status.ready_since = since;
     } else if (condition.type() == "PodResizePending") {
       kube::Condition& copy = *resize.add_conditions();
       copy.set_type(condition.type());

@@ -81,6 +81,9 @@ std::vector<Increase> Autoscaler::Decide(Time now, const ClusterState& state,
 
 PodList Autoscaler::PodsThatNeedNodes(Time now, LoopReport* report) {
   PodList pods = working_copy_.UnschedulablePods();
+  // The real list comes out of a hash map, in another order each loop. The input's order would put
+  // whole workloads on the nodes that have room, and leave whole workloads over for new ones.
+  random_.Shuffle(pods);
   CombinedPodListProcessor::StageListener listener;
   if (report != nullptr) {
     report->unschedulable_count = static_cast<int>(pods.size());
@@ -115,17 +118,19 @@ bool Autoscaler::AreTooNew(const PodList& pods, Time now) const {
          (oldest_with_gpu != Time::max() && now - oldest_with_gpu < std::chrono::seconds(30));
 }
 
-// The stand-ins for pods on drained nodes will not outlast the loop's trial.
+// In the input's order. The stand-ins for pods on drained nodes will not outlast the loop's trial.
 void Autoscaler::NameOriginals(LoopReport& report) const {
   const auto rename = [&](PodList& pods) {
     for (PodId& pod : pods) {
       if (const PodId original = snapshot_.pod(pod).copy_of) pod = original;
     }
+    std::ranges::sort(pods);
   };
   rename(report.too_young);
   for (LoopReport::Stage& stage : report.stages) rename(stage.pods);
   for (GroupReport& group : report.groups) rename(group.pods);
   for (LoopReport::Stranded& stranded : report.stranded) rename(stranded.pods);
+  std::ranges::sort(report.stranded, {}, &LoopReport::Stranded::pods);
 }
 
 Templates Autoscaler::Observe(Time now) {

@@ -138,7 +138,7 @@ class YamlConverter final : public BatchSource {
   }
 
   // A few lines of aliases of aliases can stand for terabytes.
-  const std::string& Spend(const std::string& copied) {
+  std::string_view Spend(std::string_view copied) {
     copied_bytes_ += copied.size();
     if (copied_bytes_ > limits::kAliasBytes) {
       events_.Fail(fmt::format("anchors and aliases expand past the limit of {} MiB",
@@ -195,7 +195,7 @@ class YamlConverter final : public BatchSource {
       const std::string sources = json.starts_with('[') ? json : "[" + json + "]";
       simdjson::dom::array array;
       if (parser_.parse(sources).get(array) != simdjson::SUCCESS) events_.Fail("nested too deeply");
-      for (simdjson::dom::element source : array) merge(members_of(std::move(source)));
+      for (simdjson::dom::element source : array) merge(members_of(source));
     }
   }
 

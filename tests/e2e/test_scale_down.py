@@ -1,5 +1,7 @@
 """Why nodes stay, and where the autoscaler and the descheduler leave a cluster."""
 
+import json
+
 import pytest
 from kube import HOSTNAME, annotated, budget, daemon_set, deployment, group, node, pod_spec
 from program import answer, run
@@ -123,3 +125,12 @@ def test_nodes_that_could_each_go_cannot_all_go(running):
     result = explained(running(group("g", 3), deployment("web", 3, pod_spec("1500m"))))
     assert all(row["removable"] for row in result["nodes"])
     assert len(result["together"]["nodes"]) == 1
+
+
+def test_running_pods_of_a_dump_without_conditions_count_as_healthy(running, tmp_path):
+    web = deployment("web", 4, pod_spec("100m"))
+    dump = json.loads(running(group("g", 4), web, budget("web", maxUnavailable=1)).path.read_text())
+    for item in dump["items"]:
+        if item["kind"] == "Pod":
+            item["status"] = {"phase": "Running"}
+    assert answer("plan", "-f", write(tmp_path, dump["items"]))["nodeCountAfter"] == 1
