@@ -98,7 +98,7 @@ PodId PodControl::Add(Pod pod, const kube::Pod& admitted) {
   return id;
 }
 
-PodList PodControl::CreateEach(const Object& controller, int count, kube::Pod draft, Pod pod,
+PodList PodControl::CreateEach(const Object& controller, int count, const kube::Pod& draft, Pod pod,
                                const Personaliser& personalise, std::span<const NodeId> pins) {
   pod.stem = snapshot_.dictionary()[controller.key.name];
   // Admission is the slow part of making a pod, and as a rule says the same of every replica.
@@ -124,7 +124,7 @@ PodList PodControl::CreateEach(const Object& controller, int count, kube::Pod dr
 PodList PodControl::Create(const Object& controller, int count, const Personaliser& personalise) {
   Pod pod;
   kube::Pod draft = revisions_.DraftFor(controller, pod.digest);
-  return CreateEach(controller, count, std::move(draft), pod, personalise, {});
+  return CreateEach(controller, count, draft, pod, personalise, {});
 }
 
 PodList PodControl::CreateOn(const Object& daemon_set, std::span<const NodeId> nodes,
@@ -132,8 +132,7 @@ PodList PodControl::CreateOn(const Object& daemon_set, std::span<const NodeId> n
   Pod pod;
   kube::Pod draft = revisions_.DraftFor(daemon_set, pod.digest);
   complete(draft);
-  return CreateEach(daemon_set, static_cast<int>(nodes.size()), std::move(draft), pod, nullptr,
-                    nodes);
+  return CreateEach(daemon_set, static_cast<int>(nodes.size()), draft, pod, nullptr, nodes);
 }
 
 PodId PodControl::CreateAlone(kube::Pod pod) {

@@ -59,7 +59,7 @@ class PodControl {
  private:
   std::optional<Refusal> Admit(kube::Pod& draft, Pod& pod);
   PodId Add(Pod pod, const kube::Pod& admitted);
-  PodList CreateEach(const Object& controller, int count, kube::Pod draft, Pod pod,
+  PodList CreateEach(const Object& controller, int count, const kube::Pod& draft, Pod pod,
                      const Personaliser& personalise, std::span<const NodeId> pins);
   void Reject(const Object& controller, Refusal refusal, int count);
   std::uint32_t NextSerial();

@@ -195,7 +195,7 @@ class YamlConverter final : public BatchSource {
       const std::string sources = json.starts_with('[') ? json : "[" + json + "]";
       simdjson::dom::array array;
       if (parser_.parse(sources).get(array) != simdjson::SUCCESS) events_.Fail("nested too deeply");
-      for (simdjson::dom::element source : array) merge(members_of(source));
+      for (simdjson::dom::element source : array) merge(members_of(std::move(source)));
     }
   }
 
