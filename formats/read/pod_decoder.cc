@@ -99,7 +99,7 @@ class PodDecoder {
 
   void Spec(JsonObject spec) {
     static const MessageSchema& schema = SchemaOf(*kube::PodSpec::descriptor());
-    static const FieldSchema* const required_affinity =
+    static const FieldSchema* const kRequiredAffinity =
         SchemaOf(*kube::NodeAffinity::descriptor())
             .Find("requiredDuringSchedulingIgnoredDuringExecution");
     for (const auto member : spec) {
@@ -109,7 +109,7 @@ class PodDecoder {
       }
       if (member.key == "affinity") {
         pinned_node_ = PinnedNode(member.value);
-        transcoder_.Omit(pinned_node_.empty() ? nullptr : required_affinity);
+        transcoder_.Omit(pinned_node_.empty() ? nullptr : kRequiredAffinity);
       }
       transcoder_.Member(schema, member.key, member.value);
     }
