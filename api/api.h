@@ -6,11 +6,14 @@
 #include <plimsoll/cluster/cluster.h>
 #include <plimsoll/config/change.h>
 #include <plimsoll/config/flags.h>
+#include <plimsoll/config/planning.h>
 #include <plimsoll/engine/plugins.h>
 #include <plimsoll/formats/reader.h>
 #include <plimsoll/proto/admit.pb.h>
+#include <plimsoll/proto/capacity.pb.h>
 #include <plimsoll/proto/deschedule.pb.h>
 #include <plimsoll/proto/explain_nodes.pb.h>
+#include <plimsoll/proto/resilience.pb.h>
 #include <plimsoll/proto/results.pb.h>
 
 // One function a command. Each takes its own Cluster: pass a copy to keep the original, or move it
@@ -45,6 +48,14 @@ Answer<results::Admit> Admit(Cluster cluster, const Request& request);
 
 // What does one cycle of the descheduler evict, and where do those pods land?
 Answer<results::Deschedule> Deschedule(Cluster cluster, const Request& request = {});
+
+// How many more replicas fit, and what runs out first?
+Answer<results::Capacity> Capacity(Cluster cluster, const Request& request,
+                                   const CapacityQuestion& question);
+
+// Which single failure strands pods?
+Answer<results::Resilience> Resilience(Cluster cluster, const Request& request = {},
+                                       const ResilienceQuestion& question = {});
 
 struct PodsQuestion {
   std::vector<std::string> pods;  // "[namespace/]name"; all pending pods if empty.

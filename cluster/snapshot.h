@@ -112,6 +112,10 @@ class Snapshot {
 
   // Enters a change to someone else's state in the journal. Outside a trial it does nothing.
   void OnRevert(std::function<void()> undo);
+  // The same for state that is small enough to copy.
+  void RestoreOnRevert(auto&... states) {
+    (OnRevert([&state = states, old = states] { state = old; }), ...);
+  }
 
   // Tells `observer` of every pod that is bound now, and of each change until it is detached.
   void Attach(BindObserver& observer);

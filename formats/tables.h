@@ -2,8 +2,10 @@
 
 #include <plimsoll/formats/tables/page.h>
 #include <plimsoll/proto/admit.pb.h>
+#include <plimsoll/proto/capacity.pb.h>
 #include <plimsoll/proto/deschedule.pb.h>
 #include <plimsoll/proto/explain_nodes.pb.h>
+#include <plimsoll/proto/resilience.pb.h>
 #include <plimsoll/proto/results.pb.h>
 
 // Each command's answer for people: one sentence first, then rows by workload, then what to do.
@@ -14,6 +16,8 @@ void Render(const results::Plan& plan, Page& page);
 void Render(const results::Admit& admit, Page& page);
 void Render(const results::ExplainNodes& explanation, Page& page);
 void Render(const results::Deschedule& cycle, Page& page);
+void Render(const results::Capacity& capacity, Page& page);
+void Render(const results::Resilience& resilience, Page& page);
 void Render(const results::ExplainPods& explanation, Page& page);
 void Render(const results::ExplainScaleUp& explanation, Page& page);
 

@@ -41,6 +41,14 @@ Study::Study(Cluster cluster, const Request& request, std::span<const LoadedChan
   AuditCluster(snapshot_);
 }
 
+Study::Study(const Study& original)
+    : request_(original.request_),
+      options_(original.options_),
+      snapshot_(original.snapshot_.cluster()),
+      cloud_(snapshot_) {
+  cloud_.ShareOutagesOf(original.cloud_);
+}
+
 Scheduler& Study::scheduler() {
   return scheduler_ ? *scheduler_ : scheduler_.emplace(snapshot_, options_.seed, request_.plugins);
 }

@@ -23,6 +23,9 @@ class Study {
   // NodeGroups, which has to be there from the start.
   Study(Cluster cluster, const Request& request, std::span<const LoadedChange> changes = {});
 
+  // A study of the cluster as it stands now, with loops of its own: for another thread.
+  Study Fork() const { return Study(*this); }
+
   Snapshot& snapshot() { return snapshot_; }
   const Options& options() const { return options_; }
   Time now() const { return options_.now.value_or(Time()); }
@@ -54,6 +57,7 @@ class Study {
   }
 
  private:
+  Study(const Study& original);
   Price Noted(Price price);
 
   const Request& request_;

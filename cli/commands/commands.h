@@ -10,6 +10,8 @@ Command ShowCommand();
 Command PlanCommand();
 Command AdmitCommand();
 Command DescheduleCommand();
+Command CapacityCommand();
+Command ResilienceCommand();
 Command ExplainPodsCommand();
 Command ExplainNodesCommand();
 Command ExplainScaleUpCommand();
@@ -19,6 +21,7 @@ inline std::vector<Command> Commands() {
   return {
       ShowCommand(),        PlanCommand(),         AdmitCommand(),          DescheduleCommand(),
       ExplainPodsCommand(), ExplainNodesCommand(), ExplainScaleUpCommand(),
+      CapacityCommand(), ResilienceCommand(),
   };
 }
 

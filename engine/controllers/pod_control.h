@@ -56,6 +56,9 @@ class PodControl {
   void Touch(const ObjectKey& workload) { touched_.insert(workload); }
   std::set<ObjectKey> TakeTouched() { return std::exchange(touched_, {}); }
 
+  // The present trial will take back what it learns from now on.
+  void JournalMemory() { snapshot_.RestoreOnRevert(touched_, refused_); }
+
  private:
   std::optional<Refusal> Admit(kube::Pod& draft, Pod& pod);
   PodId Add(Pod pod, const kube::Pod& admitted);

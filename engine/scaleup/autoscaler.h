@@ -49,6 +49,12 @@ class Autoscaler {
   // Writes what it remembers of empty groups into them, so that a saved cluster has it.
   void StoreMemory() { template_provider_.StoreMemory(); }
 
+  // The present trial will take back what it learns from now on.
+  void JournalMemory() {
+    snapshot_.RestoreOnRevert(random_);
+    template_provider_.JournalMemory();
+  }
+
  private:
   std::vector<Increase> Decide(Time now, const ClusterState& state, const Templates& templates,
                                LoopReport* report);

@@ -24,6 +24,7 @@ class TemplateProvider {
 
   // Sets NodeGroup::last_member, which is where it starts from.
   void StoreMemory();
+  void JournalMemory() { snapshot_.RestoreOnRevert(remembered_); }
 
  private:
   struct Daemon {

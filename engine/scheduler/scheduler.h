@@ -51,6 +51,9 @@ class Scheduler {
   // For a pod that fits nowhere.
   std::optional<Preemption> ChooseVictims(PodId pod, const Nominations& nominations);
 
+  // The present trial will take back what it learns from now on.
+  void JournalMemory() { snapshot_.RestoreOnRevert(random_, next_node_); }
+
  private:
   PodList Queue() const;
   void Sample(PodId pod, Framework& framework, const Nominations& nominations);

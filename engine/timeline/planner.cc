@@ -26,6 +26,14 @@ Planner::Planner(Snapshot& snapshot, Scheduler& scheduler, Autoscaler& autoscale
   }
 }
 
+Planner::Trial::Trial(Planner& planner) : Snapshot::Trial(planner.snapshot_) {
+  planner.snapshot_.RestoreOnRevert(planner.ledger_);
+  planner.controllers_.control().JournalMemory();
+  planner.scheduler_.JournalMemory();
+  planner.autoscaler_.JournalMemory();
+  planner.cloud_.JournalMemory();
+}
+
 void Planner::RemoveNode(NodeId node, std::string_view cause) {
   for (const PodId pod : PodList(snapshot_.PodsOn(node))) controllers_.Evict(pod, cause);
   if (const NodeGroupId id = snapshot_.node(node).group) {

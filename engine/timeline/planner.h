@@ -13,6 +13,12 @@ namespace plimsoll {
 // passed, and a pod is ready as soon as it has a node.
 class Planner {
  public:
+  // A Snapshot::Trial that also takes back the ledger, and what the loops and the cloud remember.
+  class Trial : public Snapshot::Trial {
+   public:
+    explicit Trial(Planner& planner);
+  };
+
   // It comes before any change to the snapshot. The arguments outlive it.
   Planner(Snapshot& snapshot, Scheduler& scheduler, Autoscaler& autoscaler, SimulatedCloud& cloud,
           const Options& options, Time now,

@@ -36,6 +36,14 @@ class SimulatedCloud final : public Cloud {
   void StockOut(NodeGroupId group) { sold_out_.Insert(group); }
   void Bar(Selector nodes) { barred_.push_back(std::move(nodes)); }
 
+  // What cannot boot in `other` cannot boot here either.
+  void ShareOutagesOf(const SimulatedCloud& other) {
+    sold_out_ = other.sold_out_;
+    barred_ = other.barred_;
+  }
+  // The present trial will take back what it learns from now on.
+  void JournalMemory() { snapshot_.RestoreOnRevert(expected_, sold_out_, barred_); }
+
  private:
   bool IsBarred(const Node& node) const;
   // One node for each zone that the group can boot in.
