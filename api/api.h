@@ -15,13 +15,24 @@
 #include <plimsoll/proto/explain_nodes.pb.h>
 #include <plimsoll/proto/resilience.pb.h>
 #include <plimsoll/proto/results.pb.h>
+#include <plimsoll/base/progress.h>
+#include <plimsoll/proto/verify.pb.h>
 
 // One function a command. Each takes its own Cluster: pass a copy to keep the original, or move it
 // in. They keep no state, so any number may run at once, and they throw InputError for bad input.
 namespace plimsoll {
 
-// Reads files, folders and "-" in order. Of two objects with one name, the later counts.
-Cluster LoadCluster(const std::vector<std::string>& paths, const ReadOptions& options = {});
+// Where a cluster comes from, in the order of reading. Of two objects with one name, the later
+// counts.
+struct Sources {
+  bool live = false;    // Through the user's kubectl.
+  std::string context;  // kubectl's; empty for the current one.
+  std::vector<std::string> paths;  // Files, folders and "-".
+  std::vector<std::string> texts;  // JSON or YAML.
+  Progress progress;
+};
+
+Cluster LoadCluster(const Sources& sources, const ReadOptions& options = {});
 
 // What every command takes.
 struct Request {
@@ -56,6 +67,9 @@ Answer<results::Capacity> Capacity(Cluster cluster, const Request& request,
 // Which single failure strands pods?
 Answer<results::Resilience> Resilience(Cluster cluster, const Request& request = {},
                                        const ResilienceQuestion& question = {});
+
+// Does Plimsoll agree with what this cluster really did?
+Answer<results::Verify> Verify(Cluster cluster, const Request& request = {});
 
 struct PodsQuestion {
   std::vector<std::string> pods;  // "[namespace/]name"; all pending pods if empty.

@@ -1,17 +1,22 @@
 #include <plimsoll/api/api.h>
 #include <plimsoll/cluster/cluster_builder.h>
+#include <plimsoll/formats/live/live.h>
+#include <plimsoll/formats/read/byte_source.h>
 
 namespace plimsoll {
 
-Cluster LoadCluster(const std::vector<std::string>& paths, const ReadOptions& options) {
+Cluster LoadCluster(const Sources& sources, const ReadOptions& options) {
   ClusterBuilder builder;
-  for (const std::string& path : paths) {
+  if (sources.live) ReadLive(sources.context, builder, options, sources.progress);
+  for (const std::string& path : sources.paths) {
     if (ReadPath(path, builder, options) > 0) continue;
-    const std::string name = path == "-" ? "standard input" : path;
     // Most often a kubectl that failed, and an answer about nothing would hide that.
-    if (paths.size() == 1) throw InputError("has no Kubernetes objects").InFile(name);
-    builder.Warn(name + " has no Kubernetes objects.");
+    if (sources.paths.size() == 1 && !sources.live) {
+      throw InputError("has no Kubernetes objects").InFile(NameOfInput(path));
+    }
+    builder.Warn(NameOfInput(path) + " has no Kubernetes objects.");
   }
+  for (const std::string& text : sources.texts) ReadText(text, "the given objects", builder, options);
   return std::move(builder).Finish();
 }
 

@@ -10,6 +10,10 @@ namespace plimsoll::limits {
 // nodes.
 inline constexpr std::size_t kNodes = 500'000;
 inline constexpr std::size_t kPods = 5'000'000;
+inline constexpr std::size_t kOtherObjects = 5'000'000;
+
+// Of one file, unpacked. With managed fields, 150,000 pods take about 4 GiB.
+inline constexpr std::uint64_t kInputBytes = std::uint64_t{64} << 30;
 
 // Each distinct resource is a column over all nodes.
 inline constexpr std::size_t kResources = 512;
@@ -24,5 +28,12 @@ inline constexpr std::size_t kNesting = 200;
 
 // What the anchors and aliases of one YAML file may copy in all.
 inline constexpr std::size_t kAliasBytes = std::size_t{256} << 20;
+
+// Items without a `kind` have to wait in memory if their list gives its own only after them.
+inline constexpr std::size_t kWaitingBytes = std::size_t{512} << 20;
+
+// Of CSV files.
+inline constexpr std::size_t kRowBytes = std::size_t{1} << 20;
+inline constexpr std::size_t kInstanceTypes = 100'000;
 
 }  // namespace plimsoll::limits

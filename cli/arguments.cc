@@ -12,7 +12,8 @@ namespace {
 constexpr const char* kOverview =
     "Plimsoll tells what a Kubernetes cluster will do before it does it.";
 constexpr const char* kFirstSteps = R"(Examples:
-  kubectl get nodes,ns,pods,deploy,rs,sts,ds,jobs,cj,hpa,pdb,pc,runtimeclasses,pvc,pv,sc,csinodes,limits,quota,svc,cm -A -o json > cluster.json
+  plimsoll explain nodes --live
+  plimsoll capture cluster.json
   plimsoll show -f cluster.json
   plimsoll explain pods -f cluster.json
   plimsoll plan -f cluster.json --scale all=max
@@ -71,7 +72,10 @@ void AddConditions(CLI::App& app, const Command& command, Invocation& call) {
 void AddInputAndOutput(CLI::App& app, Invocation& call) {
   AddValue(app, "-f,--filename", "PATH",
            "The cluster: a JSON or YAML file, a .gz, a folder, or -. Repeatable",
-           [&](const std::string& path) { call.paths.push_back(path); });
+           [&](const std::string& path) { call.sources.paths.push_back(path); });
+  app.add_flag("--live", call.sources.live, "The cluster as your kubectl sees it; -f adds to it");
+  AddValue(app, "--context", "NAME", "kubectl's context, for --live [the current one]",
+           [&](const std::string& name) { call.sources.context = name; });
   AddValue(app, "-n,--namespace", "NAME", "For manifests and names that have none [default]",
            [&](const std::string& name) { call.request.reading.default_namespace = name; });
   AddValue(app, "-o,--output", "FORMAT", "table, json or yaml [table]",
@@ -81,9 +85,9 @@ void AddInputAndOutput(CLI::App& app, Invocation& call) {
              call.format = name == "json" ? TextFormat::kJson : TextFormat::kYaml;
              if (name == "table") call.format.reset();
            });
-  AddValue(app, "--save", "FILE", "Write the resulting cluster, as .json or .yaml",
+  AddValue(app, "--save", "FILE", "Write the resulting cluster, as .json, .yaml or .plim",
            [&](const std::string& path) {
-             FormatOfPath(path);
+             CheckSavePath(path);
              call.save_path = path;
            });
   AddValue(app, "--threads", "N", "The answer does not depend on it [every core]",
@@ -192,11 +196,15 @@ void CheckNothingIsLeft(const CLI::App& program, const Invocation& call) {
 }
 
 void CheckInputs(const Invocation& call) {
-  if (call.paths.empty()) throw InputError("no cluster was given; name a dump with -f PATH");
+  const Sources& sources = call.sources;
+  if (sources.paths.empty() && !sources.live) {
+    throw InputError("no cluster was given; name a dump with -f PATH, or use --live");
+  }
+  if (!sources.context.empty() && !sources.live) throw InputError("--context", "needs --live");
   const auto reads_stdin = [](const Change& each) {
     return each.type == Change::Type::kApply && each.argument == "-";
   };
-  if (std::ranges::count(call.paths, "-") +
+  if (std::ranges::count(call.sources.paths, "-") +
           std::ranges::count_if(call.request.changes, reads_stdin) >
       1) {
     throw InputError("standard input can be read only once");
@@ -231,6 +239,7 @@ std::optional<Invocation> ParseArguments(std::vector<std::string> words, std::os
     throw InputError(error.what());
   }
   CheckNothingIsLeft(program, call);
+  if (call.command.prepare) call.command.prepare(call);
   CheckInputs(call);
   return call;
 }

@@ -63,6 +63,8 @@ struct Command {
   std::vector<std::string> fail_on;
   std::vector<std::string> fail_above;
   std::vector<Argument> arguments;
+  // Completes the command line, before any input is read. May be null. Throws InputError.
+  std::function<void(Invocation&)> prepare;
   std::function<Outcome(Cluster, const Invocation&)> run;
 };
 

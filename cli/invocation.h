@@ -19,7 +19,7 @@ struct FailCondition {
 // A command line, understood.
 struct Invocation {
   Command command;
-  std::vector<std::string> paths;
+  Sources sources;
   Request request;
 
   std::optional<TextFormat> format;  // Absent for a table.

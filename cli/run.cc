@@ -6,6 +6,7 @@
 #include <plimsoll/cli/run.h>
 #include <plimsoll/formats/save.h>
 #include <plimsoll/formats/write/message_writer.h>
+#include <plimsoll/cli/progress_bar.h>
 
 namespace plimsoll {
 namespace {
@@ -49,10 +50,11 @@ int CheckConditions(const Outcome& outcome, const Invocation& call, const Consol
   return status;
 }
 
-int Run(const Invocation& call, const Console& console) {
+int Run(Invocation call, const Console& console) {
+  call.sources.progress = ProgressBar(console);
   Stopwatch stopwatch;
   results::Timings timings;
-  Cluster cluster = LoadCluster(call.paths, call.request.reading);
+  Cluster cluster = LoadCluster(call.sources, call.request.reading);
   timings.set_read_seconds(stopwatch.Lap());
   const Outcome outcome = call.command.run(std::move(cluster), call);
   timings.set_decide_seconds(stopwatch.Lap());
@@ -75,6 +77,7 @@ int RunCommandLine(std::vector<std::string> words, const Console& console) {
     const std::optional<Invocation> call = ParseArguments(std::move(words), console.out);
     return call ? Run(*call, console) : kExitAnswered;
   } catch (const InputError& error) {
+    if (console.err_is_terminal) console.err << kClearLine;
     console.err << "plimsoll: " << Printable(error.what()) << '\n';
   } catch (const std::bad_alloc&) {
     console.err << "plimsoll: out of memory\n";

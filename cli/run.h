@@ -10,6 +10,7 @@ struct Console {
   std::ostream& out;
   std::ostream& err;
   bool colour = false;
+  bool err_is_terminal = false;
 };
 
 inline constexpr int kExitAnswered = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -11,6 +13,8 @@
 
 namespace plimsoll {
 
+class Catalog;
+
 // A cluster as plain data. A copy is independent of the original, and cheap for its size: the two
 // share every text, message and interned value. To ask or change anything, give one to a Snapshot.
 struct Cluster {
@@ -20,6 +24,9 @@ struct Cluster {
   Objects objects;
   // Empty until DiscoverNodeGroups, since flags have a say in them.
   IdVector<NodeGroupId, NodeGroup> groups;
+  std::shared_ptr<const Catalog> catalog;  // May be null.
+  // The input has every object of these kinds, so where it has none, neither has the cluster.
+  std::set<Kind> listed_kinds;
 
   // The latest creation or condition time in the input.
   Time newest_time = kNoTime;

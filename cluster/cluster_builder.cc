@@ -5,6 +5,8 @@
 #include <plimsoll/cluster/cluster_builder.h>
 #include <plimsoll/cluster/compile/node.h>
 #include <plimsoll/cluster/compile/object.h>
+#include <plimsoll/cluster/dumped_kinds.h>
+#include <plimsoll/proto/component_config.pb.h>
 
 namespace plimsoll {
 namespace {
@@ -63,10 +65,18 @@ void ClusterBuilder::AddObject(Kind kind, std::shared_ptr<const google::protobuf
     AddNode(CompileNode(static_cast<const kube::Node&>(*message), cluster_.dictionary));
     return;
   }
+  if (kind == Kind::kConfigMap && MetadataOf(*message).name() == kEmptyKindsConfigMap) {
+    const std::string& names = static_cast<const kube::ConfigMap&>(*message).data().kinds();
+    for (const std::string_view name : Split(names, ",")) {
+      if (const std::optional<Kind> listed = FindKind(name, "")) NoteListed(*listed);
+    }
+    return;
+  }
   Object object = CompileObject(kind, std::move(message), cluster_.dictionary);
   object.file = cluster_.dictionary.Intern(file);
   const ObjectKey key = object.key;
   const std::optional<Object> old = cluster_.objects.Exchange(key, std::move(object));
+  if (!old) CheckCount(object_count_++, limits::kOtherObjects, "other object");
   // In a later file it is meant to replace the first. In one file they are two deschedulers'.
   if (kind == Kind::kDeschedulerPolicy && old && cluster_.dictionary[old->file] == file) {
     Warn(fmt::format("{} has more than one DeschedulerPolicy, and only the last counts.", file));

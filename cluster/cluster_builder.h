@@ -16,6 +16,7 @@ class ClusterBuilder final : public ObjectSink {
   void AddPod(const PodRecord& record) override;
   void AddObject(Kind kind, std::shared_ptr<const google::protobuf::Message> message,
                  std::string_view file) override;
+  void NoteListed(Kind kind) override { cluster_.listed_kinds.insert(kind); }
   void Warn(std::string sentence) override { cluster_.notes.Warn(std::move(sentence)); }
 
   Cluster Finish() &&;
@@ -26,6 +27,7 @@ class ClusterBuilder final : public ObjectSink {
   void SeeTime(Time time) { cluster_.newest_time = std::max(cluster_.newest_time, time); }
 
   Cluster cluster_;
+  std::size_t object_count_ = 0;
   IdVector<Symbol, NodeId> nodes_by_name_;
   absl::flat_hash_map<std::pair<Symbol, std::string_view>, PodId> pods_by_name_;
 };

@@ -31,11 +31,7 @@ void ExportTaints(const Dictionary& dictionary, TaintsId taints, Repeated<kube::
 void ExportMemory(const Dictionary& dictionary, const NodeGroup& group,
                   kube::NodeGroup::Status& status) {
   if (!group.last_member) return;
-  kube::NodeGroup::Template& out = *status.mutable_last_member();
-  ExportLabels(dictionary, dictionary[group.last_member->labels], *out.mutable_labels());
-  ExportTaints(dictionary, group.last_member->taints, *out.mutable_taints());
-  ExportAmounts(dictionary, group.last_member->capacity, *out.mutable_capacity());
-  ExportAmounts(dictionary, group.last_member->allocatable, *out.mutable_allocatable());
+  *status.mutable_last_member() = ExportTemplate(dictionary, *group.last_member);
   for (const CohortId cohort : group.last_member_pods) {
     kube::Pod& pod = *status.add_last_member_pods();
     *pod.mutable_metadata() = Unpack(dictionary, dictionary[cohort].key.metadata);
@@ -126,12 +122,19 @@ kube::CSINode ExportCsiNode(const Dictionary& dictionary, const Node& node) {
   return out;
 }
 
+kube::NodeGroup::Template ExportTemplate(const Dictionary& dictionary, const Node& node) {
+  kube::NodeGroup::Template out;
+  ExportLabels(dictionary, dictionary[node.labels], *out.mutable_labels());
+  ExportTaints(dictionary, node.taints, *out.mutable_taints());
+  ExportAmounts(dictionary, node.capacity, *out.mutable_capacity());
+  ExportAmounts(dictionary, node.allocatable, *out.mutable_allocatable());
+  return out;
+}
+
 kube::NodeGroup ExportNodeGroup(const Cluster& cluster, NodeGroupId id) {
   const Dictionary& dictionary = cluster.dictionary;
   const NodeGroup& group = cluster.groups[id];
-  const Object* declared =
-      cluster.objects.Find({Kind::kNodeGroup, symbols::kEmpty, dictionary.Find(group.name)});
-  kube::NodeGroup out = declared != nullptr ? declared->As<kube::NodeGroup>() : kube::NodeGroup();
+  kube::NodeGroup out = group.description ? *group.description : kube::NodeGroup();
   out.mutable_metadata()->set_name(group.name);
   kube::NodeGroup::Spec& spec = *out.mutable_spec();
   ExportLabels(dictionary, group.member_labels, *spec.mutable_node_selector());

@@ -10,6 +10,7 @@ namespace plimsoll {
 kube::Pod ExportPod(const Dictionary& dictionary, const Pod& pod, Symbol node_name);
 kube::Node ExportNode(const Dictionary& dictionary, const Node& node);
 kube::CSINode ExportCsiNode(const Dictionary& dictionary, const Node& node);
+kube::NodeGroup::Template ExportTemplate(const Dictionary& dictionary, const Node& node);
 kube::NodeGroup ExportNodeGroup(const Cluster& cluster, NodeGroupId id);
 
 // Replaces the required node affinity with the one that a DaemonSet gives its pod.

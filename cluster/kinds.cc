@@ -7,6 +7,7 @@
 #include <plimsoll/proto/descheduler_policy.pb.h>
 #include <plimsoll/proto/node.pb.h>
 #include <plimsoll/proto/policy.pb.h>
+#include <plimsoll/proto/provider.pb.h>
 #include <plimsoll/proto/workload.pb.h>
 
 namespace plimsoll {
@@ -26,6 +27,7 @@ std::vector<KindInfo> MakeKinds() {
   constexpr auto kFile = KindInfo::Scope::kFile;
   constexpr std::string_view kStorage = "storage.k8s.io/v1";
   constexpr std::string_view kRegistration = "admissionregistration.k8s.io/v1";
+  constexpr std::string_view kClusterApi = "cluster.x-k8s.io/v1beta1";
   return {
       Row<kube::Namespace>(kNamespace, "Namespace", "v1", kGlobal, "ns"),
       Row<kube::NodeGroup>(kNodeGroup, "NodeGroup", "plimsoll/v1", kGlobal, "ng"),
@@ -73,6 +75,13 @@ std::vector<KindInfo> MakeKinds() {
                          "admissionregistration.k8s.io/v1beta1", kGlobal),
       Row<kube::Mention>(kValidatingAdmissionPolicy, "ValidatingAdmissionPolicy", kRegistration,
                          kGlobal),
+      Row<kube::EksctlConfig>(kEksctlConfig, "ClusterConfig", "eksctl.io/v1alpha5", kGlobal),
+      Row<kube::Mention>(kMachineDeployment, "MachineDeployment", kClusterApi, kScoped),
+      Row<kube::Mention>(kMachineSet, "MachineSet", kClusterApi, kScoped),
+      Row<kube::Mention>(kMachinePool, "MachinePool", kClusterApi, kScoped),
+      Row<kube::Mention>(kOpenShiftMachineSet, "MachineSet", "machine.openshift.io/v1beta1", kScoped),
+      Row<kube::MachineAutoscaler>(kMachineAutoscaler, "MachineAutoscaler",
+                                   "autoscaling.openshift.io/v1beta1", kScoped),
   };
 }
 
@@ -90,6 +99,17 @@ std::span<const KindInfo> Kinds() {
 
 const KindInfo& InfoOf(Kind kind) { return Kinds()[static_cast<std::size_t>(kind)]; }
 
+std::string PluralOf(Kind kind) {
+  const std::string name(InfoOf(kind).name);
+  if (name.ends_with('y')) return name.substr(0, name.size() - 1) + "ies";
+  return name + (name.ends_with('s') ? "es" : "s");
+}
+
+std::string ResourceNameOf(Kind kind) {
+  const std::string_view group = ApiGroupOf(InfoOf(kind).api_version);
+  return Lowercase(PluralOf(kind)).append(group.empty() ? "" : ".").append(group);
+}
+
 std::optional<Kind> FindKind(std::string_view name, std::string_view api_version) {
   for (const KindInfo& info : Kinds()) {
     if (info.name != name) continue;
@@ -104,9 +124,10 @@ std::optional<Kind> FindKindAsKubectl(std::string_view spelling) {
   const std::string word = Lowercase(spelling.substr(0, spelling.find('.')));
   if (word.empty()) return std::nullopt;
   for (const KindInfo& info : Kinds()) {
-    const std::string name = Lowercase(info.name);
-    const std::string plural = name + (name.ends_with('s') ? "es" : "s");
-    if (word == name || word == plural || word == info.short_name) return info.kind;
+    if (word == Lowercase(info.name) || word == Lowercase(PluralOf(info.kind)) ||
+        word == info.short_name) {
+      return info.kind;
+    }
   }
   return std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace google::protobuf {
@@ -46,6 +47,12 @@ enum class Kind : std::uint8_t {
   kValidatingWebhookConfiguration,
   kMutatingAdmissionPolicy,
   kValidatingAdmissionPolicy,
+  kEksctlConfig,
+  kMachineDeployment,
+  kMachineSet,
+  kMachinePool,
+  kOpenShiftMachineSet,
+  kMachineAutoscaler,
 };
 
 struct KindInfo {
@@ -61,6 +68,11 @@ struct KindInfo {
 
 std::span<const KindInfo> Kinds();
 const KindInfo& InfoOf(Kind kind);
+
+// "PriorityClasses".
+std::string PluralOf(Kind kind);
+// "priorityclasses.scheduling.k8s.io".
+std::string ResourceNameOf(Kind kind);
 
 // The kind of that name in the API group of `api_version`, since custom resources reuse names such
 // as Node, Job and Service. An empty `api_version` stands for any.

@@ -1,13 +1,19 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <plimsoll/cluster/labels.h>
+#include <plimsoll/cluster/group_status.h>
 #include <plimsoll/cluster/node.h>
 
 namespace plimsoll {
+
+namespace kube {
+class NodeGroup;
+}
 
 // Nodes that the autoscaler adds to and removes from together. Its members say so: Node::group.
 struct NodeGroup {
@@ -43,9 +49,13 @@ struct NodeGroup {
   std::vector<CohortId> last_member_pods;
   std::vector<Symbol> zones;  // Where its nodes boot.
 
+  std::string instance_type;  // Empty unless its description names one.
   std::optional<double> hourly_price;
   bool spot = false;
   Overrides overrides;
+  // All that the input says of it, from which the rest was compiled. May be null.
+  std::shared_ptr<const kube::NodeGroup> description;
+  std::optional<GroupStatus> reported;
   bool deleted = false;  // By a change. It keeps its place, so that ids stay good.
 };
 

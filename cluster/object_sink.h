@@ -37,6 +37,8 @@ class ObjectSink {
   // Any kind but Pod. `message` is of the kind's type.
   virtual void AddObject(Kind kind, std::shared_ptr<const google::protobuf::Message> message,
                          std::string_view file) = 0;
+  // The input has a whole list of the kind, even if an empty one.
+  virtual void NoteListed(Kind /*kind*/) {}
   virtual void Warn(std::string sentence) = 0;
 };
 

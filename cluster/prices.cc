@@ -1,11 +1,37 @@
+#include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/prices.h>
 #include <plimsoll/cluster/providers.h>
 
 namespace plimsoll {
+namespace {
+
+double Discounted(double list_price, const Rates& rates) {
+  return list_price * (1 - (rates.discount_percent / 100));
+}
+
+}  // namespace
+
+const InstanceType* CatalogTypeOf(const Cluster& cluster, const Node& node) {
+  if (!cluster.catalog) return nullptr;
+  const Symbol label = InstanceTypeOf(cluster.dictionary, node);
+  return cluster.catalog->Find(label || !node.group ? cluster.dictionary[label]
+                                                    : cluster.groups[node.group].instance_type);
+}
+
+std::optional<Price> PriceOf(const InstanceType& type, bool spot, const Rates& rates) {
+  if (spot && type.spot_usd) return Price{Discounted(*type.spot_usd, rates)};
+  if (!type.on_demand_usd) return std::nullopt;
+  return Price{Discounted(*type.on_demand_usd * (spot ? rates.spot_factor : 1), rates), spot};
+}
 
 Price PriceOf(const Cluster& cluster, const Node& node, const Rates& rates) {
   const NodeGroup* group = node.group ? &cluster.groups[node.group] : nullptr;
   if (group != nullptr && group->hourly_price) return {*group->hourly_price};
+
+  const bool spot = (group != nullptr && group->spot) || IsSpot(cluster.dictionary, node);
+  if (const InstanceType* type = CatalogTypeOf(cluster, node)) {
+    if (const std::optional<Price> listed = PriceOf(*type, spot, rates)) return *listed;
+  }
 
   const Amounts& capacity = cluster.dictionary[node.capacity];
   const Amounts& size = capacity.empty() ? cluster.dictionary[node.allocatable] : capacity;
@@ -15,8 +41,7 @@ Price PriceOf(const Cluster& cluster, const Node& node, const Rates& rates) {
   const double on_demand = (units(kCpu, 1000) * rates.core) +
                            (units(kMemory, kGibibyte) * rates.gibibyte) +
                            (units(kGpu, 1) * rates.gpu);
-  const bool spot = (group != nullptr && group->spot) || IsSpot(cluster.dictionary, node);
-  return {on_demand * (spot ? rates.spot_factor : 1), true};
+  return {Discounted(on_demand * (spot ? rates.spot_factor : 1), rates), true};
 }
 
 }  // namespace plimsoll

@@ -21,6 +21,7 @@ bool HasAny(const Dictionary& dictionary, const Node& node, std::span<const Mark
 
 std::span<const GroupLabel> GroupLabels() {
   static constexpr auto kLabels = std::to_array<GroupLabel>({
+      {kOwnGroupLabel},
       {"eks.amazonaws.com/nodegroup", "eks-", "-"},
       {"alpha.eksctl.io/nodegroup-name", "-nodegroup-", "-NodeGroup-"},
       {"cloud.google.com/gke-nodepool", "-", "-", true},
@@ -30,6 +31,18 @@ std::span<const GroupLabel> GroupLabels() {
       {"doks.digitalocean.com/node-pool"},
   });
   return kLabels;
+}
+
+std::string GroupNameEnding(const Dictionary& dictionary, const Node& member) {
+  const std::string_view name = dictionary[member.name];
+  if (const std::size_t at = name.rfind("-vmss"); at != std::string_view::npos) {
+    return std::string(name.substr(0, at)) + "-vmss";
+  }
+  if (name.starts_with("gke-") || name.starts_with("gk3-")) {
+    return std::string(name.substr(0, name.rfind('-'))) + "-grp";
+  }
+  const Symbol pool_id = dictionary.Find("doks.digitalocean.com/node-pool-id");
+  return std::string(dictionary[dictionary[member.labels].Get(pool_id)]);
 }
 
 std::span<const CapacityLabel> CapacityLabels() {
@@ -49,6 +62,8 @@ bool IsSpot(const Dictionary& dictionary, const Node& node) {
       {"eks.amazonaws.com/capacityType", "SPOT"},
       {"karpenter.sh/capacity-type", "spot"},
       {"node-lifecycle", "spot"},
+      {"lifecycle", "spot"},
+      {"lifecycle", "Ec2Spot"},
       {"cloud.google.com/gke-spot", "true"},
       {"cloud.google.com/gke-preemptible", "true"},
       {"cloud.google.com/gke-provisioning", "spot"},
@@ -65,6 +80,8 @@ bool IsSpot(const Dictionary& dictionary, const Node& node) {
 bool IsProvisionedElsewhere(const Dictionary& dictionary, const Node& node) {
   static constexpr auto kMarkers = std::to_array<Marker>({
       {"karpenter.sh/nodepool", "*"},
+      {"karpenter.sh/provisioner-name", "*"},
+      {"type", "virtual-kubelet"},
       {"eks.amazonaws.com/compute-type", "fargate"},
       {"eks.amazonaws.com/compute-type", "auto"},
       {"eks.amazonaws.com/compute-type", "hybrid"},
@@ -94,6 +111,7 @@ std::vector<std::string_view> LabelsIgnoredInBalancing(std::string_view cloud_pr
       "failure-domain.beta.kubernetes.io/region",
       "beta.kubernetes.io/fluentd-ds-ready",
       "kops.k8s.io/instancegroup",
+      kOwnGroupLabel,
   };
   if (cloud_provider == "aws") {
     keys.insert(keys.end(),

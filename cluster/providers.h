@@ -19,8 +19,14 @@ struct GroupLabel {
   bool one_group_a_zone = false;
 };
 
+// Plimsoll's own, for a group whose members no label of the platform's marks.
+inline constexpr std::string_view kOwnGroupLabel = "plimsoll/node-group";
+
 // Where a node has several, the first counts.
 std::span<const GroupLabel> GroupLabels();
+
+// How the autoscaler's name for a group ends, where a member gives that away; else empty.
+std::string GroupNameEnding(const Dictionary& dictionary, const Node& member);
 
 // The labels by which platforms mark every node, or every spot node, in order of preference.
 std::span<const CapacityLabel> CapacityLabels();
@@ -29,6 +35,9 @@ bool IsSpot(const Dictionary& dictionary, const Node& node);
 
 // Whether something other than the Cluster Autoscaler makes such nodes: Karpenter or Fargate, say.
 bool IsProvisionedElsewhere(const Dictionary& dictionary, const Node& node);
+
+// GKE's, under its profile optimize-utilization.
+inline constexpr std::string_view kPackingScheduler = "gke.io/optimize-utilization-scheduler";
 
 // The value of its provider's GPU label; none if it has no such label.
 Symbol GpuTypeOf(const Dictionary& dictionary, LabelSetId labels);

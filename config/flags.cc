@@ -41,6 +41,17 @@ void AddGpuTotal(Options& options, std::string_view text) {
   options.autoscaler.gpu_totals.push_back(ParseGpuTotal(text));
 }
 
+void AddCatalog(Options& options, std::string_view path) { options.catalogs.emplace_back(path); }
+
+void SetDiscount(Options& options, std::string_view text) {
+  const std::optional<double> percent =
+      ParseNumber(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
+  if (!percent || *percent < 0 || *percent >= 100) {
+    throw InputError(Quoted(text) + " is not a percentage from 0 to below 100");
+  }
+  options.rates.discount_percent = *percent;
+}
+
 Flag Unmodelled(std::string_view name) {
   const auto note = [name](Options& options, std::string_view text) {
     bool enabled = false;
@@ -66,6 +77,9 @@ std::vector<Flag> MakeFlags() {
        SetsAutoscaler(&A::version)},
       {"node-group-label", kPlimsoll, kValue, "KEY", "Group nodes by this label [their provider's]",
        Sets(&Options::node_groups, &NodeGroupOptions::label)},
+      {"catalog", kPlimsoll, kList, "FILE", "Instance types and their prices, as CSV", AddCatalog},
+      {"discount", kPlimsoll, kValue, "PERCENT", "What you pay less than list prices [0]",
+       SetDiscount},
       {"rates", kPlimsoll, kValue, "RATES",
        "Hourly dollars for nodes without a price [cpu:0.033,memory:0.004,gpu:0.8,spot:0.35]",
        Sets(&Options::rates)},

@@ -108,6 +108,7 @@ struct Rates {
   double gibibyte = 0.004;
   double gpu = 0.8;
   double spot_factor = 0.35;
+  double discount_percent = 0;  // Off these, and off a catalog's prices.
 };
 
 // The node label that tells on-demand capacity from spot.
@@ -133,6 +134,7 @@ struct Options {
   std::optional<Time> now;
   std::uint64_t seed = 0;
   Rates rates;
+  std::vector<std::string> catalogs;  // Paths.
   NodeGroupOptions node_groups;
   AutoscalerOptions autoscaler;
   AdmissionOptions admission;

@@ -2,6 +2,7 @@
 #include <plimsoll/cluster/export.h>
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/formats/manifests.h>
+#include <plimsoll/formats/read/byte_source.h>
 
 namespace plimsoll {
 namespace {
@@ -39,7 +40,7 @@ Manifests ReadManifests(const std::string& path, const ReadOptions& options) {
   Manifests manifests;
   ManifestCollector collector(manifests);
   if (ReadPath(path, collector, options) == 0) {
-    throw InputError("has no Kubernetes objects").InFile(path == "-" ? "standard input" : path);
+    throw InputError("has no Kubernetes objects").InFile(NameOfInput(path));
   }
   return manifests;
 }

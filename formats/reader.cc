@@ -26,7 +26,7 @@ std::size_t WithinFile(const std::string& name, auto work) {
 bool HasManifestExtension(const fs::path& path) {
   const fs::path unpacked = Lowercase(path.extension().string()) == ".gz" ? path.stem() : path;
   const std::string extension = Lowercase(unpacked.extension().string());
-  return extension == ".json" || extension == ".yaml" || extension == ".yml";
+  return extension == ".json" || extension == ".yaml" || extension == ".yml" || extension == ".plim";
 }
 
 // In order of name. Hidden files are an editor's or git's.
@@ -39,18 +39,48 @@ std::vector<std::string> ManifestsUnder(const std::string& folder) {
       files.push_back(entry->path().string());
     }
   }
-  if (files.empty()) throw InputError("the folder has no .json, .yaml or .yml file");
+  if (files.empty()) throw InputError("the folder has no .json, .yaml, .yml or .plim file");
   std::ranges::sort(files);
   return files;
+}
+
+class Discard final : public ObjectSink {
+  void AddPod(const PodRecord& /*pod*/) override {}
+  void AddObject(Kind /*kind*/, std::shared_ptr<const google::protobuf::Message> /*message*/,
+                 std::string_view /*file*/) override {}
+  void Warn(std::string /*sentence*/) override {}
+};
+
+// Rendered manifests have double braces too, in alerting rules for one, but they can be read.
+bool IsUnrenderedTemplate(const std::string& file) {
+  constexpr std::size_t kLargestTemplate = std::size_t{1} << 20;
+  if (!fs::is_regular_file(file) || fs::file_size(file) > kLargestTemplate) return false;
+  ByteSource bytes = ByteSource::Open(file);
+  if (bytes.Peek(kLargestTemplate).find("{{") == std::string_view::npos) return false;
+  try {
+    Discard nowhere;
+    ReadFile(std::move(bytes), file, Strays::kWarn, nowhere, {.threads = 1});
+    return false;
+  } catch (const InputError& error) {
+    return error.object().empty();  // A fault inside an object is a manifest's.
+  }
 }
 
 }  // namespace
 
 std::size_t ReadPath(const std::string& path, ObjectSink& sink, const ReadOptions& options) {
   const auto read = [&](const std::string& file, Strays strays) {
-    const std::string name = file == "-" ? "standard input" : file;
-    return WithinFile(
-        name, [&] { return ReadFile(ByteSource::Open(file), name, strays, sink, options); });
+    const std::string name = NameOfInput(file);
+    return WithinFile(name, [&]() -> std::size_t {
+      if (!IsUnrenderedTemplate(file)) {
+        return ReadFile(ByteSource::Open(file), name, strays, sink, options);
+      }
+      if (strays == Strays::kRefuse) {
+        throw InputError("is malformed, and seems to be a template that has not been rendered");
+      }
+      sink.Warn(name + " seems to be a template that has not been rendered; it is skipped.");
+      return 0;
+    });
   };
   return WithinFile(path, [&] {
     if (path == "-" || !fs::is_directory(path)) return read(path, Strays::kRefuse);

@@ -11,10 +11,10 @@ namespace plimsoll {
 // reads back as the same cluster.
 void WriteCluster(const Cluster& cluster, TextFormat format, ByteSink sink);
 
-// By the name's ending, before any .gz. Throws InputError.
-TextFormat FormatOfPath(const std::string& path);
+// Throws InputError unless the name's ending, before any .gz, is that of a format.
+void CheckSavePath(const std::string& path);
 
-// The same into a file, atomically. Throws InputError.
+// The same into a file, atomically; for a name in .plim, as a binary snapshot. Throws InputError.
 void SaveCluster(const Cluster& cluster, const std::string& path);
 
 }  // namespace plimsoll

@@ -4,6 +4,7 @@
 #include <plimsoll/formats/schema.h>
 #include <plimsoll/proto/descheduler_policy.pb.h>
 #include <plimsoll/proto/pod.pb.h>
+#include <plimsoll/proto/provider.pb.h>
 
 namespace plimsoll {
 namespace {
@@ -19,11 +20,15 @@ const MessageSchema& AddSchema(const google::protobuf::Descriptor* descriptor, S
   if (descriptor == kube::ObjectMeta::descriptor()) schema.special = kMetadata;
   if (descriptor == kube::Container::descriptor()) schema.special = kContainer;
   if (descriptor == kube::Volume::descriptor()) schema.special = kVolume;
+  if (descriptor == kube::Condition::descriptor()) schema.special = kCondition;
+  if (descriptor == kube::EksctlConfig::Group::descriptor()) schema.special = kEksctlGroup;
   if (descriptor == kube::DeschedulePluginConfig::descriptor()) schema.special = kPluginConfig;
   for (int i = 0; i < descriptor->field_count(); ++i) {
     const google::protobuf::FieldDescriptor& field = *descriptor->field(i);
-    // Arguments are never copied as they stand.
+    // These two may hold anything, and are never copied as they stand.
     if (schema.special == kContainer && field.number() == kube::Container::kArgsFieldNumber)
+      continue;
+    if (schema.special == kCondition && field.number() == kube::Condition::kMessageFieldNumber)
       continue;
     const JsonForm form = JsonFormOf(field);
     schema.fields.push_back(

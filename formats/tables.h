@@ -7,12 +7,15 @@
 #include <plimsoll/proto/explain_nodes.pb.h>
 #include <plimsoll/proto/resilience.pb.h>
 #include <plimsoll/proto/results.pb.h>
+#include <plimsoll/proto/verify.pb.h>
 
 // Each command's answer for people: one sentence first, then rows by workload, then what to do.
 namespace plimsoll {
 
 void Render(const results::Show& show, Page& page);
 void Render(const results::Plan& plan, Page& page);
+void Render(const results::Verify& verify, Page& page);
+void Render(const results::Capture& capture, Page& page);
 void Render(const results::Admit& admit, Page& page);
 void Render(const results::ExplainNodes& explanation, Page& page);
 void Render(const results::Deschedule& cycle, Page& page);

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <plimsoll/api/internal/audit.h>
+#include <plimsoll/api/internal/audit_groups.h>
 #include <plimsoll/base/text.h>
+#include <plimsoll/cluster/dumped_kinds.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/proto/meta.pb.h>
 
@@ -23,12 +25,16 @@ std::string WorkloadsWhere(const Snapshot& snapshot, auto affected) {
   return ListOf(std::vector(names.begin(), names.end()), 3);
 }
 
+bool Lacks(const Cluster& cluster, Kind kind) {
+  return !cluster.listed_kinds.contains(kind) && cluster.objects.OfKind(kind).empty();
+}
+
 void AuditPods(Snapshot& snapshot) {
   const auto warn = [&](auto affected, std::string_view problem) {
     const std::string names = WorkloadsWhere(snapshot, affected);
     if (!names.empty()) snapshot.notes().Warn(fmt::format("{}: {}.", problem, names));
   };
-  const auto lacks = [&](Kind kind) { return snapshot.objects().OfKind(kind).empty(); };
+  const auto lacks = [&](Kind kind) { return Lacks(snapshot.cluster(), kind); };
 
   warn([](const Cohort& cohort) { return cohort.has_resource_claims; },
        "Dynamic resource allocation is not modelled, so these are placed without their "
@@ -51,9 +57,38 @@ void AuditPods(Snapshot& snapshot) {
 }
 
 // The API server gives every object a uid, and people give none.
+bool IsRealDump(const Cluster& cluster) {
+  return std::ranges::any_of(cluster.pods, [](const Pod& pod) { return !pod.uid.empty(); });
+}
+
+void AuditKinds(Snapshot& snapshot) {
+  const auto lacks = [&](Kind kind) { return Lacks(snapshot.cluster(), kind); };
+  const auto warn = [&](Kind kind) {
+    snapshot.notes().Warn(fmt::format("The input has no {}. If the cluster has, {}.",
+                                      PluralOf(kind), WithoutKind(kind)));
+  };
+  const auto some_pod = [&](auto test) { return !WorkloadsWhere(snapshot, test).empty(); };
+  if (lacks(Kind::kPodDisruptionBudget)) warn(Kind::kPodDisruptionBudget);
+  if (lacks(Kind::kPriorityClass) && some_pod([&](const Cohort& cohort) {
+        return cohort.priority_class &&
+               !snapshot.dictionary()[cohort.priority_class].starts_with("system-");
+      })) {
+    warn(Kind::kPriorityClass);
+  }
+  for (const Kind kind : {Kind::kDaemonSet, Kind::kStatefulSet, Kind::kJob}) {
+    if (lacks(kind) && some_pod([&](const Cohort& each) { return each.controller.kind == kind; })) {
+      warn(kind);
+    }
+  }
+  const auto is_bound = [](const Object* claim) { return static_cast<bool>(claim->Get<Claim>().volume_name); };
+  const auto claims = snapshot.objects().OfKind(Kind::kPersistentVolumeClaim);
+  if (lacks(Kind::kPersistentVolume) && std::ranges::any_of(claims, is_bound)) {
+    warn(Kind::kPersistentVolume);
+  }
+  if (lacks(Kind::kStorageClass) && !std::ranges::all_of(claims, is_bound)) warn(Kind::kStorageClass);
+}
+
 void AuditManifests(Snapshot& snapshot) {
-  const auto& pods = snapshot.cluster().pods;
-  if (std::ranges::all_of(pods, [](const Pod& pod) { return pod.uid.empty(); })) return;
   for (const Kind kind : kWorkloadKinds) {
     for (const Object* workload : snapshot.objects().OfKind(kind)) {
       if (!workload->metadata->uid().empty() || workload->metadata->has_creation_timestamp())
@@ -68,8 +103,11 @@ void AuditManifests(Snapshot& snapshot) {
 
 }  // namespace
 
-void AuditCluster(Snapshot& snapshot) {
+void AuditCluster(Snapshot& snapshot, const Options& options) {
+  AuditGroups(snapshot, options);
   AuditPods(snapshot);
+  if (!IsRealDump(snapshot.cluster())) return;
+  AuditKinds(snapshot);
   AuditManifests(snapshot);
 }
 

@@ -6,6 +6,8 @@
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/config/autoscaler_command.h>
+#include <plimsoll/formats/autoscaler_status.h>
+#include <plimsoll/formats/catalog_file.h>
 #include <plimsoll/formats/priorities.h>
 #include <plimsoll/proto/component_config.pb.h>
 #include <plimsoll/proto/workload.pb.h>
@@ -144,6 +146,32 @@ Options ResolveOptions(Cluster& cluster, const std::vector<Setting>& settings) {
   }
   if (!options.now) options.now = std::max(cluster.newest_time, Time()) + kDumpAge;
   return options;
+}
+
+void LoadCatalogs(const Options& options, Cluster& cluster) {
+  if (options.catalogs.empty()) return;
+  auto catalog = std::make_shared<Catalog>();
+  for (const std::string& path : options.catalogs) {
+    ReadCatalog(CsvReader(path), *catalog, cluster.notes);
+  }
+  cluster.catalog = std::move(catalog);
+}
+
+std::vector<GroupStatus> ReportedGroups(Cluster& cluster, const AutoscalerOptions& options) {
+  // Where its flags are not in the input, its namespace is not known.
+  const Object* status = nullptr;
+  for (const Object* each : cluster.objects.OfKind(Kind::kConfigMap)) {
+    if (each->metadata->name() != kStatusConfigMap) continue;
+    if (status == nullptr || each->metadata->namespace_() == options.namespace_name) status = each;
+  }
+  if (status == nullptr) return {};
+  try {
+    return ParseAutoscalerStatus(status->As<kube::ConfigMap>().data().status());
+  } catch (const InputError& error) {
+    cluster.notes.Warn(fmt::format("{} is left out, because of data.status: {}.",
+                                   cluster.NameOf(status->key), error.what()));
+    return {};
+  }
 }
 
 void NoteAutoscalerSettings(const Options& options, Notes& notes) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <plimsoll/cluster/cluster.h>
+#include <plimsoll/cluster/group_status.h>
 #include <plimsoll/config/flags.h>
 #include <plimsoll/engine/scaleup/expander.h>
 
@@ -12,6 +13,12 @@ namespace plimsoll {
 // what cannot be used is only a warning; else its default. `now` and the autoscaler's version are
 // set in the result. Throws InputError.
 Options ResolveOptions(Cluster& cluster, const std::vector<Setting>& settings);
+
+// Reads those that --catalog names, if any, in place of the cluster's. Throws InputError.
+void LoadCatalogs(const Options& options, Cluster& cluster);
+
+// The groups in the autoscaler's status ConfigMap; warns if that is malformed.
+std::vector<GroupStatus> ReportedGroups(Cluster& cluster, const AutoscalerOptions& options);
 
 // Says what was assumed of the autoscaler, and which of its flags are not modelled.
 void NoteAutoscalerSettings(const Options& options, Notes& notes);

@@ -6,7 +6,7 @@
 #include <plimsoll/api/internal/reasons.h>
 #include <plimsoll/api/internal/settings.h>
 #include <plimsoll/api/internal/study.h>
-#include <plimsoll/cluster/discovery.h>
+#include <plimsoll/cluster/groups/discovery.h>
 #include <plimsoll/formats/manifests.h>
 
 namespace plimsoll {
@@ -15,7 +15,8 @@ namespace {
 Options Configure(Cluster& cluster, const Request& request, std::span<const LoadedChange> changes) {
   ApplyConfiguration(changes, cluster);
   Options options = ResolveOptions(cluster, request.settings);
-  DiscoverNodeGroups(cluster, options.node_groups);
+  LoadCatalogs(options, cluster);
+  DiscoverNodeGroups(cluster, options.node_groups, ReportedGroups(cluster, options.autoscaler));
   return options;
 }
 
@@ -38,7 +39,7 @@ Study::Study(Cluster cluster, const Request& request, std::span<const LoadedChan
       options_(Configure(cluster, request, changes)),
       snapshot_(std::move(cluster)),
       cloud_(snapshot_) {
-  AuditCluster(snapshot_);
+  AuditCluster(snapshot_, options_);
 }
 
 Study::Study(const Study& original)

@@ -12,6 +12,8 @@ Command AdmitCommand();
 Command DescheduleCommand();
 Command CapacityCommand();
 Command ResilienceCommand();
+Command VerifyCommand();
+Command CaptureCommand();
 Command ExplainPodsCommand();
 Command ExplainNodesCommand();
 Command ExplainScaleUpCommand();
@@ -22,6 +24,7 @@ inline std::vector<Command> Commands() {
       ShowCommand(),        PlanCommand(),         AdmitCommand(),          DescheduleCommand(),
       ExplainPodsCommand(), ExplainNodesCommand(), ExplainScaleUpCommand(),
       CapacityCommand(), ResilienceCommand(),
+      VerifyCommand(), CaptureCommand(),
   };
 }
 

@@ -77,7 +77,10 @@ NodeGroup CompileNodeGroup(const kube::NodeGroup& source, Dictionary& dictionary
                   .provider_name = spec.provider_name(),
                   .member_labels = CompileLabels(spec.node_selector(), dictionary)};
   CompileSizes(source, group);
-  if (spec.has_template_()) {
+  // One that leaves its size to the instance type gets it in discovery.
+  const bool has_size = FindValue(spec.template_().capacity(), "cpu") != nullptr ||
+                        FindValue(spec.template_().allocatable(), "cpu") != nullptr;
+  if (spec.has_template_() && (has_size || !spec.has_instance_type())) {
     group.belief =
         WithinField("spec.template", [&] { return CompileBelief(spec.template_(), dictionary); });
   }
@@ -86,6 +89,7 @@ NodeGroup CompileNodeGroup(const kube::NodeGroup& source, Dictionary& dictionary
   group.overrides = WithinField("spec.options", [&] { return CompileOverrides(spec.options()); });
   WithinField("status", [&] { CompileMemory(source.status(), dictionary, group); });
   for (const std::string& zone : spec.zones()) group.zones.push_back(dictionary.Intern(zone));
+  group.instance_type = spec.instance_type();
   if (spec.hourly_price() < 0) throw InputError("spec.hourlyPrice", "must not be negative");
   if (spec.has_hourly_price()) group.hourly_price = spec.hourly_price();
   group.spot =

@@ -2,6 +2,7 @@
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/providers.h>
 #include <plimsoll/engine/scheduler/plugin_args.h>
 #include <plimsoll/engine/scheduler/profile.h>
 
@@ -95,15 +96,29 @@ std::vector<Profile> ProfilesOf(const SchedulerConfig& config, const Plugins& pl
   return profiles;
 }
 
+void AddPackingProfile(Snapshot& snapshot, std::vector<Profile>& profiles) {
+  const Symbol name = snapshot.dictionary().Find(kPackingScheduler);
+  if (!name || std::ranges::count(profiles, name, &Profile::scheduler_name) > 0) return;
+  Profile packing = profiles.front();
+  packing.scheduler_name = name;
+  packing.scores.strategy = ScoreOptions::Strategy::kMostAllocated;
+  profiles.push_back(std::move(packing));
+  snapshot.notes().Assume(fmt::format(
+      "{} scores by MostAllocated: its real configuration is not public.", kPackingScheduler));
+}
+
 }  // namespace
 
 std::vector<Profile> CompileProfiles(Snapshot& snapshot, const Plugins& plugins) {
   const std::vector<const Object*> configs =
       snapshot.objects().OfKind(Kind::kSchedulerConfiguration);
-  if (configs.empty()) return ProfilesOf({}, plugins, snapshot);
-  return snapshot.cluster().WithinObject(*configs.back(), [&] {
-    return ProfilesOf(configs.back()->As<SchedulerConfig>(), plugins, snapshot);
-  });
+  std::vector<Profile> profiles =
+      configs.empty() ? ProfilesOf({}, plugins, snapshot)
+                      : snapshot.cluster().WithinObject(*configs.back(), [&] {
+                          return ProfilesOf(configs.back()->As<SchedulerConfig>(), plugins, snapshot);
+                        });
+  AddPackingProfile(snapshot, profiles);
+  return profiles;
 }
 
 }  // namespace plimsoll

@@ -46,6 +46,8 @@ class Scheduler {
   // The profile that the pod names; the default one, with a warning, if it is not configured.
   Framework& FrameworkOf(PodId pod);
 
+  const Profile& default_profile() const { return frameworks_.front().profile(); }
+
   // The node that it would bind the pod to; none if the pod fits nowhere.
   NodeId Choose(PodId pod, const Nominations& nominations);
   // For a pod that fits nowhere.

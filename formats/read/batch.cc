@@ -24,10 +24,12 @@ long Batch::LineOfElement(std::size_t index) const {
 }
 
 std::unique_ptr<BatchSource> OpenBatches(ByteSource bytes) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (bytes.Peek(kByteOrderMark.size()) == kByteOrderMark) bytes.Skip(kByteOrderMark.size());
+  bytes.FollowByteOrderMark();
   const std::string_view start = bytes.Peek(4096);
-  // UTF-16 starts with neither, and so goes to libyaml, which reads it, JSON included.
+  constexpr std::size_t kTarMagicOffset = 257;
+  if (start.size() > kTarMagicOffset && start.substr(kTarMagicOffset).starts_with("ustar")) {
+    throw InputError("is a tar archive; unpack it, and name the folder");
+  }
   const bool is_json = (Trim(start).starts_with('{') || Trim(start).starts_with('[')) &&
                        !Trim(start).starts_with("{{");
   return is_json ? SplitJson(std::move(bytes)) : ConvertYaml(std::move(bytes));

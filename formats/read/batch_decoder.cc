@@ -33,6 +33,7 @@ void CheckIsForeign(std::string_view kind, std::string_view api_version) {
                        fmt::format("{} must be {}", Quoted(api_version), known.api_version));
     }
   }
+  if (is_ours && kind == "Scenario") throw InputError("a Scenario goes after simulate, without -f");
   if (is_ours) throw InputError("kind", Quoted(kind) + " is not one of Plimsoll's: NodeGroup");
 }
 
@@ -74,6 +75,8 @@ void BatchDecoder::Decode(Batch& batch, DecodedBatch& out) {
         DecodeElement(element, batch.list, out);
       } else if (batch.in_list) {
         out.items.emplace_back(DecodedBatch::Untyped{simdjson::minify(element)});
+      } else if (element["NodeList"].error() == simdjson::SUCCESS) {
+        DecodeDebuggingSnapshot(element, out);
       } else {
         out.items.emplace_back(DecodedBatch::Stray{batch.LineOfElement(index)});
       }
@@ -94,13 +97,15 @@ void BatchDecoder::DecodeElement(Json element, const ListType& list, DecodedBatc
   }
   ++out.object_count;
   try {
-    JsonArray nested;
     if (const std::optional<Kind> kind = FindKind(kind_name, api_version)) {
       DecodeObject(*kind, AsObject(element), out);
-    } else if (kind_name.ends_with("List") && element["items"].get(nested) == simdjson::SUCCESS) {
+    } else if (kind_name.ends_with("List")) {
       const ListType type{std::string(kind_name.substr(0, kind_name.size() - 4)),
                           std::string(api_version)};
-      for (const Json item : nested) DecodeElement(item, type, out);
+      if (const auto listed = FindKind(type.item_kind, api_version)) {
+        out.items.emplace_back(DecodedBatch::Listed{*listed});
+      }
+      ForEachAt(element, "items", [&](Json item) { DecodeElement(item, type, out); });
     } else if (std::string warning = WarningForKind(kind_name); !warning.empty()) {
       out.items.emplace_back(DecodedBatch::Warning{std::move(warning)});
     } else {

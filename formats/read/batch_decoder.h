@@ -23,12 +23,16 @@ struct DecodedBatch {
   struct Warning {
     std::string sentence;
   };
+  // A typed list, which may be empty.
+  struct Listed {
+    Kind kind;
+  };
   // A document without a `kind`: no Kubernetes object.
   struct Stray {
     long line = 0;
   };
 
-  std::vector<std::variant<DecodedPod, Message, Untyped, Warning, Stray>> items;
+  std::vector<std::variant<DecodedPod, Message, Untyped, Warning, Listed, Stray>> items;
   WireWriter bytes;              // What the pods refer to.
   std::size_t object_count = 0;  // Skipped kinds included.
 };
@@ -43,6 +47,7 @@ class BatchDecoder {
 
  private:
   void DecodeElement(Json element, const ListType& list, DecodedBatch& out);
+  void DecodeDebuggingSnapshot(Json snapshot, DecodedBatch& out);
   void DecodeObject(Kind kind, JsonObject object, DecodedBatch& out);
 
   std::string default_namespace_;

@@ -1,6 +1,10 @@
 #include <cerrno>
+#include <memory>
 #include <system_error>
+#include <utility>
 
+#include <fmt/core.h>
+#include <iconv.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -8,44 +12,92 @@
 #include <plimsoll/formats/read/byte_source.h>
 
 namespace plimsoll {
+namespace {
 
-void ByteSource::Closer::operator()(gzFile_s* file) const { gzclose(file); }
+[[noreturn]] void ThrowUnreadable() {
+  throw InputError("cannot be read: " + std::generic_category().message(errno));
+}
+
+// Gives `wide`, which is in `encoding`, as UTF-8.
+ByteSource::Supply Recoded(ByteSource wide, const char* encoding) {
+  constexpr std::size_t kChunk = std::size_t{64} << 10;
+  const std::shared_ptr<void> converter(iconv_open("UTF-8", encoding), iconv_close);
+  return [converter, wide = std::move(wide),
+          narrow = ByteSource::OfText("")](std::span<char> buffer) mutable {
+    if (const std::size_t count = narrow.Read(buffer)) return count;
+    std::string input(wide.Peek(kChunk));
+    std::string output(2 * kChunk, '\0');
+    char* from = input.data();
+    char* to = output.data();
+    std::size_t left = input.size();
+    std::size_t room = output.size();
+    // It stops at a character that is cut or invalid. Only the second stops it again next time.
+    iconv(converter.get(), &from, &left, &to, &room);
+    if (left > 0 && left == input.size()) throw InputError("its UTF-16 is damaged or cut short");
+    wide.Skip(input.size() - left);
+    narrow = ByteSource::OfText(output.substr(0, output.size() - room));
+    return narrow.Read(buffer);
+  };
+}
+
+}  // namespace
 
 ByteSource ByteSource::Open(const std::string& path) {
-  ByteSource source;
-  source.file_.reset(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"));
-  if (!source.file_) throw InputError("cannot be read: " + std::generic_category().message(errno));
-  gzbuffer(source.file_.get(), 32 << 10);
-  return source;
+  gzFile opened = path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe");
+  if (opened == nullptr) ThrowUnreadable();
+  gzbuffer(opened, 32 << 10);
+  return ByteSource([file = std::shared_ptr<gzFile_s>(opened, gzclose)](std::span<char> buffer) {
+    const std::size_t count = gzfread(buffer.data(), 1, buffer.size(), file.get());
+    int status = Z_OK;
+    gzerror(file.get(), &status);
+    if (status == Z_ERRNO) ThrowUnreadable();
+    if (status != Z_OK) throw InputError("the gzip data is damaged or cut short");
+    return count;
+  });
 }
 
 ByteSource ByteSource::OfText(std::string text) {
-  ByteSource source;
+  ByteSource source(nullptr);
   source.ahead_ = std::move(text);
   return source;
 }
 
-std::size_t ByteSource::ReadFile(std::span<char> buffer) {
-  if (!file_ || buffer.empty()) return 0;
-  const std::size_t count = gzfread(buffer.data(), 1, buffer.size(), file_.get());
-  int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (status == Z_ERRNO)
-    throw InputError("cannot be read: " + std::generic_category().message(errno));
-  if (status != Z_OK) throw InputError("the gzip data is damaged or cut short");
-  return count;
+void ByteSource::FollowByteOrderMark() {
+  if (Peek(3) == "\xEF\xBB\xBF") {
+    Skip(3);
+  } else if (Peek(2) == "\xFF\xFE" || Peek(2) == "\xFE\xFF") {
+    const char* encoding = Peek(1) == "\xFF" ? "UTF-16LE" : "UTF-16BE";
+    Skip(2);
+    *this = ByteSource(Recoded(std::move(*this), encoding));
+  }
+}
+
+std::size_t ByteSource::Draw(std::span<char> buffer) {
+  std::size_t filled = 0;
+  while (supply_ && filled < buffer.size()) {
+    const std::size_t count = supply_(buffer.subspan(filled));
+    if (count == 0) supply_ = nullptr;
+    filled += count;
+  }
+  drawn_ += filled;
+  if (drawn_ > most_bytes_) {
+    throw InputError(fmt::format("is past the limit of {} GiB, once unpacked", most_bytes_ >> 30));
+  }
+  return filled;
 }
 
 std::size_t ByteSource::Read(std::span<char> buffer) {
   const std::size_t copied = ahead_.copy(buffer.data(), buffer.size(), consumed_);
   consumed_ += copied;
-  return copied + ReadFile(buffer.subspan(copied));
+  return copied + Draw(buffer.subspan(copied));
 }
 
 std::string_view ByteSource::Peek(std::size_t count) {
-  if (const std::size_t had = ahead_.size(); had < consumed_ + count) {
-    ahead_.resize(consumed_ + count);
-    ahead_.resize(had + ReadFile(std::span(ahead_).subspan(had)));
+  if (supply_ && ahead_.size() < consumed_ + count) {
+    ahead_.erase(0, std::exchange(consumed_, 0));
+    const std::size_t had = ahead_.size();
+    ahead_.resize(count);
+    ahead_.resize(had + Draw(std::span(ahead_).subspan(had)));
   }
   return std::string_view(ahead_).substr(consumed_, count);
 }

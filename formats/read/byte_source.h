@@ -1,21 +1,31 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 
-struct gzFile_s;
+#include <plimsoll/base/limits.h>
 
 namespace plimsoll {
 
-// The bytes of a file, of standard input or of a text, unpacked if they are gzipped.
+// A stream of bytes that can be looked into. Throws InputError.
 class ByteSource {
  public:
-  // "-" is standard input. Throws InputError, as does reading.
+  // Writes some bytes to the buffer and says how many: 0 only at the end.
+  using Supply = std::function<std::size_t(std::span<char>)>;
+
+  // It refuses to give more than `most_bytes`.
+  explicit ByteSource(Supply supply, std::uint64_t most_bytes = limits::kInputBytes)
+      : supply_(std::move(supply)), most_bytes_(most_bytes) {}
+  // A file, or "-" for standard input, unpacked if it is gzipped.
   static ByteSource Open(const std::string& path);
   static ByteSource OfText(std::string text);
+
+  // Drops a byte-order mark, if one comes next. After UTF-16's, it turns the rest into UTF-8.
+  void FollowByteOrderMark();
 
   // Fills `buffer`, or as much of it as is left to read, and says how much that was.
   std::size_t Read(std::span<char> buffer);
@@ -25,15 +35,18 @@ class ByteSource {
   void Skip(std::size_t peeked_count) { consumed_ += peeked_count; }
 
  private:
-  struct Closer {
-    void operator()(gzFile_s* file) const;
-  };
+  std::size_t Draw(std::span<char> buffer);
 
-  std::size_t ReadFile(std::span<char> buffer);
-
-  std::unique_ptr<gzFile_s, Closer> file_;
-  std::string ahead_;  // These come before the rest of the file.
+  Supply supply_;  // Null once it has ended.
+  std::uint64_t most_bytes_;
+  std::uint64_t drawn_ = 0;
+  std::string ahead_;  // These come before the rest of the supply.
   std::size_t consumed_ = 0;
 };
+
+// For messages.
+inline std::string NameOfInput(const std::string& path) {
+  return path == "-" ? "standard input" : path;
+}
 
 }  // namespace plimsoll

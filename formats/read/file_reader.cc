@@ -12,6 +12,8 @@
 #include <plimsoll/formats/read/batch_decoder.h>
 #include <plimsoll/formats/read/file_reader.h>
 #include <plimsoll/proto/meta.pb.h>
+#include <plimsoll/base/limits.h>
+#include <plimsoll/formats/plim.h>
 
 namespace plimsoll {
 namespace {
@@ -96,6 +98,8 @@ class FileReader {
   }
 
   void DeliverUntyped(const ListType& list) {
+    if (const auto listed = FindKind(list.item_kind, list.api_version)) sink_.NoteListed(*listed);
+    waiting_bytes_ = 0;
     if (!untyped_.empty() && list.item_kind.empty()) {
       untyped_.clear();
       TakeStray("an item of a list has no kind", 0);
@@ -128,7 +132,17 @@ class FileReader {
   }
 
   void Take(DecodedBatch::Untyped& item, const DecodedBatch& /*decoded*/) {
+    waiting_bytes_ += sizeof(item) + item.json.size();
+    if (waiting_bytes_ > limits::kWaitingBytes) {
+      throw InputError(fmt::format(
+          "items without a kind are past the limit of {} MiB; put the list's kind before them",
+          limits::kWaitingBytes >> 20));
+    }
     untyped_.push_back(std::move(item.json));
+  }
+
+  void Take(const DecodedBatch::Listed& listed, const DecodedBatch& /*decoded*/) {
+    sink_.NoteListed(listed.kind);
   }
 
   void Take(const DecodedBatch::Warning& warning, const DecodedBatch& /*decoded*/) {
@@ -151,6 +165,7 @@ class FileReader {
   ObjectSink& sink_;
   tbb::enumerable_thread_specific<BatchDecoder> decoders_;
   std::vector<std::string> untyped_;
+  std::size_t waiting_bytes_ = 0;
   std::size_t object_count_ = 0;
 };
 
@@ -158,6 +173,7 @@ class FileReader {
 
 std::size_t ReadFile(ByteSource bytes, const std::string& name, Strays strays, ObjectSink& sink,
                      const ReadOptions& options) {
+  if (IsPlim(bytes)) return ReadPlim(std::move(bytes), name, sink);
   const int cores = tbb::info::default_concurrency();
   const int threads = options.threads > 0 ? std::min(options.threads, cores) : cores;
   return FileReader(std::move(bytes), name, strays, sink, options).Run(threads);

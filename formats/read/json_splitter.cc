@@ -97,11 +97,31 @@ class JsonSplitter final : public BatchSource {
     }
   }
 
+  // `kubectl cluster-info dump` puts each container's log, which can hold anything, between two
+  // marks. Returns false if no such log starts here.
+  bool SkipLog() {
+    constexpr std::string_view kStart = "==== START logs for ";
+    constexpr std::size_t kLongestMark = 1024;
+    if (unread().size() < kLongestMark) ReadMore();
+    if (!unread().starts_with(kStart)) return false;
+    const long line = line_;
+    const std::string_view mark = unread().substr(0, std::min(unread().find('\n'), kLongestMark));
+    const std::string end = fmt::format("==== END logs for {}", Trim(mark.substr(kStart.size())));
+    while (unread().find(end) == std::string_view::npos) {
+      Take(unread().size() - std::min(unread().size(), end.size()));
+      if (!ReadMore()) throw InputError("the dump is cut short inside this log").AtLine(line);
+    }
+    Take(unread().find(end) + end.size());
+    return true;
+  }
+
   // Stops at the start of a list, or when the batch is full.
   void TakeDocuments(Batch& batch) {
     while (batch.json.size() < Batch::kBytes && SkipSpace(&batch.json)) {
       if (batch.json.empty()) batch.first_line = line_;
       if (!BracketScanner::Opens(unread().front())) {
+        if (!batch.json.empty()) break;
+        if (SkipLog()) continue;
         throw InputError("malformed JSON: text follows the end of a document").AtLine(line_);
       }
       is_bare_array_ = unread().front() == '[';

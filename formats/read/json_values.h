@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include <simdjson.h>
+#include <plimsoll/base/input_error.h>
 
 // Parsed JSON, with errors in Plimsoll's words.
 namespace plimsoll {
@@ -26,6 +27,20 @@ Type JsonAs(Json value, std::string_view expected) {
 inline std::string_view AsText(Json value) { return JsonAs<std::string_view>(value, "a text"); }
 inline JsonObject AsObject(Json value) { return JsonAs<JsonObject>(value, "an object"); }
 inline JsonArray AsArray(Json value) { return JsonAs<JsonArray>(value, "a list"); }
+
+// Throws InputError if `holder` has no such member.
+inline Json MemberOf(Json holder, std::string_view key) {
+  Json member;
+  if (holder[key].get(member) != simdjson::SUCCESS) throw InputError(std::string(key), "is missing");
+  return member;
+}
+
+// Visits the items of the list that `holder` has under `key`, if it has one.
+void ForEachAt(auto holder, std::string_view key, auto visit) {
+  JsonArray items;
+  if (holder[key].get(items) != simdjson::SUCCESS) return;
+  for (const Json item : items) visit(item);
+}
 
 // Empty unless `holder` has a text under `key`.
 std::string_view TextAt(auto holder, std::string_view key) {

@@ -5,6 +5,8 @@
 
 #include <plimsoll/cluster/template_digest.h>
 #include <plimsoll/config/autoscaler_command.h>
+#include <plimsoll/formats/autoscaler_status.h>
+#include <plimsoll/cluster/dumped_kinds.h>
 #include <plimsoll/formats/priorities.h>
 #include <plimsoll/formats/read/pruning.h>
 
@@ -12,15 +14,26 @@ namespace plimsoll {
 
 bool IsKeptAnnotation(std::string_view key) {
   static constexpr auto kPrefixes = std::to_array<std::string_view>({
+      "capacity.cluster-autoscaler.kubernetes.io/",
       "cluster-autoscaler.kubernetes.io/",
+      "cluster.x-k8s.io/autoscaling-options-",
+      "cluster.x-k8s.io/cluster-api-autoscaler-",
+      "cluster.x-k8s.io/cluster-namespace",
+      "cluster.x-k8s.io/owner-",
       "controller.kubernetes.io/pod-deletion-cost",
       "deployment.kubernetes.io/revision",
       "descheduler.alpha.kubernetes.io/",
       "helm.sh/hook",
+      "k8s.io/cluster-autoscaler/node-template/",
       "kubectl.kubernetes.io/default-container",
       "kubectl.kubernetes.io/restartedAt",
       "kubernetes.io/config.mirror",
       "kubernetes.io/config.source",
+      "machine.openshift.io/GPU",
+      "machine.openshift.io/cluster-api-autoscaler-",
+      "machine.openshift.io/machine",
+      "machine.openshift.io/memoryMb",
+      "machine.openshift.io/vCPU",
       kTemplateDigestAnnotation,
       "pv.kubernetes.io/bind-completed",
       "scheduler.alpha.kubernetes.io/",
@@ -33,7 +46,7 @@ bool IsKeptAnnotation(std::string_view key) {
                              [&](std::string_view each) { return key.starts_with(each); });
 }
 
-bool IsKeptConfigMap(std::string_view name) { return name == kPrioritiesConfigMap; }
+bool IsKeptConfigMap(std::string_view name) { return name == kPrioritiesConfigMap || name == kStatusConfigMap || name == kEmptyKindsConfigMap; }
 
 std::vector<std::string> KeptArguments(JsonObject container) {
   if (!IsAutoscalerContainer(TextAt(container, "name"), TextAt(container, "image"))) return {};

@@ -6,9 +6,11 @@
 #include <plimsoll/base/quantity.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/base/time.h>
+#include <plimsoll/cluster/groups/spellings.h>
 #include <plimsoll/formats/read/pruning.h>
 #include <plimsoll/formats/read/transcoder.h>
 #include <plimsoll/proto/pod.pb.h>
+#include <plimsoll/proto/provider.pb.h>
 
 namespace plimsoll {
 namespace {
@@ -143,6 +145,8 @@ void Transcoder::Message(const FieldSchema& field, JsonObject object) {
     Transcoder(out_).Members(schema, object);
   } else if (schema.special == kPluginConfig) {
     PluginConfig(schema, object);
+  } else if (schema.special == kEksctlGroup) {
+    EksctlGroup(schema, object);
   } else {
     Members(schema, object);
   }
@@ -150,6 +154,9 @@ void Transcoder::Message(const FieldSchema& field, JsonObject object) {
     for (const std::string& argument : KeptArguments(object)) {
       out_.Text(kube::Container::kArgsFieldNumber, argument);
     }
+  } else if (schema.special == kCondition && TextAt(object, "type") == "PodScheduled" &&
+             TextAt(object, "reason") == "Unschedulable") {
+    out_.Text(kube::Condition::kMessageFieldNumber, TextAt(object, "message"));
   }
   out_.Close(start);
 }
@@ -169,6 +176,29 @@ void Transcoder::PluginConfig(const MessageSchema& schema, JsonObject object) {
     }
   });
   out_.Close(start);
+}
+
+// eksctl also takes taints as a map, and numbers and booleans where texts belong.
+void Transcoder::EksctlGroup(const MessageSchema& schema, JsonObject object) {
+  const auto text_of = [](Json value) {
+    return value.is_string() ? std::string(AsText(value)) : simdjson::minify(value);
+  };
+  for (const auto member : object) {
+    const bool is_map = member.key == "taints" || member.key == "labels" || member.key == "tags";
+    if (!is_map || !member.value.is_object()) {
+      Member(schema, member.key, member.value);
+      continue;
+    }
+    const int number = schema.Find(member.key)->number;
+    for (const auto [key, value] : AsObject(member.value)) {
+      if (member.key == "tags" && !IsKeptAnnotation(key)) continue;
+      kube::Entry entry;
+      entry.set_key(std::string(key));
+      entry.set_value(text_of(value));
+      out_.Text(number, member.key == "taints" ? TaintFromText(key, entry.value()).SerializeAsString()
+                                               : entry.SerializeAsString());
+    }
+  }
 }
 
 void Transcoder::Entries(const FieldSchema& field, JsonObject object) {

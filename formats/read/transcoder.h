@@ -5,6 +5,7 @@
 #include <plimsoll/formats/read/json_values.h>
 #include <plimsoll/formats/read/wire_writer.h>
 #include <plimsoll/formats/schema.h>
+#include <plimsoll/cluster/kept_pod.h>
 
 namespace plimsoll {
 
@@ -28,6 +29,7 @@ class Transcoder {
   void Value(const FieldSchema& field, Json value);
   void Message(const FieldSchema& field, JsonObject object);
   void PluginConfig(const MessageSchema& schema, JsonObject object);
+  void EksctlGroup(const MessageSchema& schema, JsonObject object);
   void Entries(const FieldSchema& field, JsonObject object);
   void Wrapped(int number, std::string_view text);
   void WriteQuantity(int number, Json value);
@@ -36,5 +38,16 @@ class Transcoder {
   bool strict_;
   const FieldSchema* omitted_ = nullptr;
 };
+
+// One object as a message, where speed does not matter.
+template <typename Message>
+Message Transcode(JsonObject object, bool strict = false) {
+  WireWriter wire;
+  const MessageSchema& schema = SchemaOf(*Message::descriptor());
+  for (const auto [key, value] : object) {
+    if (key != "apiVersion" && key != "kind") Transcoder(wire, strict).Member(schema, key, value);
+  }
+  return FromWire<Message>(wire.View(0, wire.size()));
+}
 
 }  // namespace plimsoll

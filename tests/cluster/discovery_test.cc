@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <plimsoll/cluster/discovery.h>
+#include <plimsoll/cluster/groups/discovery.h>
 
 #include "support/test_cluster.h"
 

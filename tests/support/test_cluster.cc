@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include <plimsoll/cluster/cluster_builder.h>
-#include <plimsoll/cluster/discovery.h>
+#include <plimsoll/cluster/groups/discovery.h>
 #include <plimsoll/formats/reader.h>
 
 namespace plimsoll::test {

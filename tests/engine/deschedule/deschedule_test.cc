@@ -95,7 +95,7 @@ TEST(DeschedulerPolicy, SurvivesSaving) {
                          ANode("a").Taint("old"), ANode("b").Taint("new"), ANode("c"),
                          AReplica("web", "web", "a"), AReplica("db", "db", "b")}),
               path);
-  EXPECT_THAT(FatesOf(Deschedule(LoadCluster({path})).result),
+  EXPECT_THAT(FatesOf(Deschedule(LoadCluster({.paths = {path}})).result),
               ElementsAre("default/web ExistingNode c"));
   std::remove(path.c_str());
 }

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <plimsoll/base/progress.h>
+#include <plimsoll/cli/run.h>
+
+namespace plimsoll {
+
+inline constexpr std::string_view kClearLine = "\x1b[K";
+
+// On a terminal, a bar that is gone at the end; in a log, one line at the start.
+Progress ProgressBar(const Console& console);
+
+}  // namespace plimsoll

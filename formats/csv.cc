@@ -1,0 +1,214 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <csv.h>
+#include <fmt/format.h>
+
+#include <plimsoll/base/input_error.h>
+#include <plimsoll/base/limits.h>
+#include <plimsoll/base/text.h>
+#include <plimsoll/formats/csv.h>
+#include <plimsoll/formats/read/written_number.h>
+
+namespace plimsoll {
+namespace {
+
+constexpr std::size_t kCsvChunkBytes = std::size_t{64} << 10;
+
+// Commas also stand in numbers and titles, so any other mark that most lines have comes first.
+char SeparatorOf(std::string_view start) {
+  const auto lines_with = [&](char mark) {
+    int count = 0;
+    bool quoted = false;
+    bool seen = false;
+    for (const char letter : start) {
+      quoted ^= letter == '"';
+      if (!quoted && letter == mark && !std::exchange(seen, true)) ++count;
+      if (letter == '\n' || letter == '\r') seen = quoted = false;
+    }
+    return count;
+  };
+  for (const char mark : {'\t', ';', '|'}) {
+    if (2 * lines_with(mark) > lines_with(',')) return mark;
+  }
+  return ',';
+}
+
+// Its letters and digits, in lower case.
+std::string HeadingKey(std::string_view heading) {
+  std::string key = Lowercase(heading);
+  std::erase_if(key, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
+  return key;
+}
+
+bool MeansUnknown(std::string_view cell) {
+  constexpr auto kWords =
+      std::to_array<std::string_view>({"", "-", "n/a", "na", "#n/a", "nan", "null", "none"});
+  return std::ranges::count(kWords, Lowercase(cell)) > 0;
+}
+
+ByteSource OpenCsv(const std::string& path) try {
+  return ByteSource::Open(path);
+} catch (InputError& error) {
+  error.InFile(path);
+  throw;
+}
+
+}  // namespace
+
+void CsvReader::Closer::operator()(csv_parser* parser) const {
+  csv_free(parser);
+  std::default_delete<csv_parser>()(parser);
+}
+
+CsvReader::CsvReader(const std::string& path) : CsvReader(OpenCsv(path), NameOfInput(path)) {}
+
+CsvReader::CsvReader(ByteSource bytes, std::string name)
+    : bytes_(std::move(bytes)), name_(std::move(name)), parser_(new csv_parser{}) {
+  csv_init(parser_.get(), CSV_REPALL_NL);
+  csv_set_blk_size(parser_.get(), kCsvChunkBytes);
+  try {
+    Start();
+  } catch (InputError& error) {
+    error.InFile(name_);
+    throw;
+  }
+}
+
+void CsvReader::Start() {
+  bytes_.FollowByteOrderMark();
+  const std::string_view start = bytes_.Peek(kCsvChunkBytes);
+  if (start.find('\0') != std::string_view::npos) {
+    throw InputError("is not CSV text; save it as CSV, in UTF-8");
+  }
+  const char separator = SeparatorOf(start);
+  csv_set_delim(parser_.get(), separator);
+  ParseMore();
+  for (const Row& row : ahead_) {
+    for (const std::string& cell : row.cells) {
+      if (decimal_mark_ == 0) decimal_mark_ = DecimalMarkShownBy(cell);
+    }
+  }
+}
+
+void CsvReader::EndRow(bool ends_line) {
+  long next_line = open_row_.line + (ends_line ? 1 : 0);
+  std::vector<std::string>& cells = open_row_.cells;
+  for (std::string& cell : cells) {
+    next_line += std::ranges::count(cell, '\n');
+    cell = std::string(Trim(cell));
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  if (!cells.empty() && !cells.front().starts_with('#')) ahead_.push_back(std::move(open_row_));
+  open_row_ = {.line = next_line};
+  open_bytes_ = 0;
+}
+
+// Returns false at the end of the file.
+bool CsvReader::ParseMore() {
+  const auto end_cell = [](void* text, std::size_t size, void* self) noexcept {
+    std::string& cell = static_cast<CsvReader*>(self)->open_row_.cells.emplace_back();
+    if (size > 0) cell.assign(static_cast<const char*>(text), size);
+  };
+  const auto end_row = [](int letter, void* self) noexcept {
+    static_cast<CsvReader*>(self)->EndRow(letter == '\n');
+  };
+  std::string chunk(kCsvChunkBytes, '\0');
+  chunk.resize(bytes_.Read(chunk));
+  open_bytes_ += chunk.size();
+  if (csv_parse(parser_.get(), chunk.data(), chunk.size(), end_cell, end_row, this) < chunk.size()) {
+    throw std::bad_alloc();
+  }
+  // Only now is it strict, so that the one fault is a quote that swallows the rest of the file.
+  const bool is_last = chunk.size() < kCsvChunkBytes;
+  if (is_last) csv_set_opts(parser_.get(), CSV_STRICT | CSV_STRICT_FINI);
+  if (is_last && csv_fini(parser_.get(), end_cell, end_row, this) != 0) {
+    throw InputError("a quote is never closed").AtLine(open_row_.line);
+  }
+  if (open_bytes_ > limits::kRowBytes) {
+    throw InputError(fmt::format("a row is past the limit of {} MiB, or a quote is never closed",
+                                 limits::kRowBytes >> 20))
+        .AtLine(open_row_.line);
+  }
+  return !is_last;
+}
+
+bool CsvReader::Next() {
+  try {
+    while (ahead_.empty() && ParseMore()) {
+    }
+  } catch (InputError& error) {
+    error.InFile(name_);
+    throw;
+  }
+  if (ahead_.empty()) return false;
+  row_ = std::move(ahead_.front());
+  ahead_.pop_front();
+  if (!header_.empty() && row_.cells.size() > header_.size()) {
+    Fail({}, fmt::format("the row has {} cells and the header {}; a number with a comma in it "
+                         "needs quotes, or semicolons between the cells",
+                         row_.cells.size(), header_.size()));
+  }
+  return true;
+}
+
+void CsvReader::TakeHeader() { header_ = row_.cells; }
+
+void CsvReader::FindHeader(std::span<const std::string_view> required) {
+  constexpr int kMostTitles = 50;
+  std::vector<std::string> fewest(required.begin(), required.end());
+  for (int row = 0; row <= kMostTitles && Next(); ++row) {
+    TakeHeader();
+    std::vector<std::string> missing;
+    for (const std::string_view name : required) {
+      if (!Find(name)) missing.emplace_back(name);
+    }
+    if (missing.empty()) return;
+    if (missing.size() < fewest.size()) fewest = std::move(missing);
+    header_.clear();
+  }
+  throw InputError(row_.cells.empty()
+                       ? "is empty"
+                       : fmt::format("has no column {}", fmt::join(fewest, ", ")))
+      .InFile(name_);
+}
+
+CsvReader::Column CsvReader::Find(std::string_view name) const {
+  Column found;
+  for (std::size_t i = 0; i < header_.size(); ++i) {
+    if (HeadingKey(header_[i]) != HeadingKey(name)) continue;
+    if (found) Fail({i}, "two columns have this name");
+    found.index = i;
+  }
+  return found;
+}
+
+std::string_view CsvReader::Text(Column column) const {
+  return column.index < row_.cells.size() ? row_.cells[column.index] : std::string_view();
+}
+
+bool CsvReader::IsNumber(Column column) const {
+  return ParseWrittenNumber(Text(column), decimal_mark_).has_value();
+}
+
+std::optional<double> CsvReader::Number(Column column) const {
+  const std::string_view cell = Text(column);
+  if (const std::optional<double> number = ParseWrittenNumber(cell, decimal_mark_)) return number;
+  if (MeansUnknown(cell)) return std::nullopt;
+  Fail(column, Quoted(cell) + (ParseWrittenNumber(cell, ',')
+                                   ? " may have a decimal comma or a thousands mark; write it "
+                                     "with a decimal point, or with no mark"
+                                   : " is not a number"));
+}
+
+void CsvReader::Fail(Column column, std::string problem) const {
+  std::string field;
+  if (column) {
+    field = column.index < header_.size() ? header_[column.index]
+                                          : fmt::format("column {}", column.index + 1);
+  }
+  throw InputError(std::move(field), std::move(problem)).AtLine(row_.line).InFile(name_);
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include <plimsoll/base/progress.h>
+#include <plimsoll/formats/reader.h>
+
+namespace plimsoll {
+
+// Lists each of the DumpedKinds with the user's `kubectl get`, and of ConfigMaps only those that
+// matter. A kind that is forbidden or unknown is a warning; any other failure throws InputError.
+// An empty `context` is the current one.
+void ReadLive(const std::string& context, ObjectSink& sink, const ReadOptions& options,
+              const Progress& progress);
+
+}  // namespace plimsoll
