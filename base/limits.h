@@ -22,6 +22,11 @@ inline constexpr std::size_t kResources = 512;
 // multiply it by 100.
 inline constexpr std::int64_t kAmount = std::int64_t{1} << 53;
 
+// Of a simulation: its length, the samples in its series, and the runs of a sweep.
+inline constexpr int kSimulatedDays = 3'660;
+inline constexpr std::int64_t kSamples = 1'000'000;
+inline constexpr std::size_t kSweepRuns = 100'000;
+
 // The API server stores no object above 1.5 MiB, or about ten times that once kubectl indents it.
 inline constexpr std::size_t kObjectBytes = std::size_t{64} << 20;
 inline constexpr std::size_t kNesting = 200;

@@ -13,6 +13,19 @@ using Time = std::chrono::sys_time<Duration>;
 // components, such an object is very old.
 inline constexpr Time kNoTime = std::chrono::sys_days(std::chrono::year(1) / 1 / 1);
 
+// When something is due that never is.
+inline constexpr Time kNever = Time::max();
+
+inline double SecondsOf(Duration duration) {
+  return std::chrono::duration<double>(duration).count();
+}
+
+// The first of `origin`, `origin + period`, and so on that is not before `time`.
+inline Time NextTick(Time origin, Duration period, Time time) {
+  if (time == kNever) return kNever;
+  return time <= origin ? origin : origin + (((time - origin - Duration(1)) / period) + 1) * period;
+}
+
 // Reads RFC 3339: "2026-01-05T09:00:00Z". Throws InputError.
 Time ParseTime(std::string_view text);
 std::string FormatTime(Time time);

@@ -123,6 +123,8 @@ void AddSettings(CLI::App& app, Invocation& call) {
     if (flag.owner == Flag::Owner::kAutoscaler)
       option->group("The autoscaler's flags, over those of its own pod");
     if (flag.owner == Flag::Owner::kApiServer) option->group("The API server's flags");
+    if (flag.owner == Flag::Owner::kControllers)
+      option->group("The controller manager's and the descheduler's flags, for simulations");
     if (flag.help.empty()) option->group("");
   }
 }

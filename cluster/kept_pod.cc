@@ -10,6 +10,21 @@ kube::Condition& AddCondition(kube::PodStatus& status, const char* type, bool ho
   return condition;
 }
 
+kube::PodStatus Unschedulable() {
+  kube::PodStatus status;
+  status.set_phase("Pending");
+  AddCondition(status, "PodScheduled", false).set_reason("Unschedulable");
+  return status;
+}
+
+StatusId StatusOnNode(Dictionary& dictionary, bool ready) {
+  kube::PodStatus status;
+  status.set_phase("Running");
+  AddCondition(status, "PodScheduled", true);
+  AddCondition(status, "Ready", ready);
+  return dictionary.InternStatus(status.SerializeAsString());
+}
+
 }  // namespace
 
 CohortId InternCohort(Dictionary& dictionary, kube::ObjectMeta metadata, kube::PodSpec spec) {
@@ -35,18 +50,17 @@ StatusId NewPodStatus(Dictionary& dictionary) {
 }
 
 StatusId UnschedulableStatus(Dictionary& dictionary) {
-  kube::PodStatus status;
-  status.set_phase("Pending");
-  AddCondition(status, "PodScheduled", false).set_reason("Unschedulable");
+  return dictionary.InternStatus(Unschedulable().SerializeAsString());
+}
+
+StatusId NominatedStatus(Dictionary& dictionary, Symbol node) {
+  kube::PodStatus status = Unschedulable();
+  status.set_nominated_node_name(std::string(dictionary[node]));
   return dictionary.InternStatus(status.SerializeAsString());
 }
 
-StatusId RunningStatus(Dictionary& dictionary) {
-  kube::PodStatus status;
-  status.set_phase("Running");
-  AddCondition(status, "PodScheduled", true);
-  AddCondition(status, "Ready", true);
-  return dictionary.InternStatus(status.SerializeAsString());
-}
+StatusId UnreadyStatus(Dictionary& dictionary) { return StatusOnNode(dictionary, false); }
+
+StatusId RunningStatus(Dictionary& dictionary) { return StatusOnNode(dictionary, true); }
 
 }  // namespace plimsoll

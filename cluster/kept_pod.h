@@ -47,6 +47,8 @@ CohortId WithoutResize(Dictionary& dictionary, CohortId cohort);
 // The statuses that a simulated pod goes through.
 StatusId NewPodStatus(Dictionary& dictionary);
 StatusId UnschedulableStatus(Dictionary& dictionary);
+StatusId NominatedStatus(Dictionary& dictionary, Symbol node);
+StatusId UnreadyStatus(Dictionary& dictionary);
 StatusId RunningStatus(Dictionary& dictionary);
 
 }  // namespace plimsoll

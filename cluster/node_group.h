@@ -26,6 +26,7 @@ struct NodeGroup {
     std::optional<bool> ignore_daemon_sets_utilization;
     std::optional<Duration> unneeded_time;
     std::optional<Duration> unready_time;
+    std::optional<Duration> max_node_provision_time;
   };
 
   std::string name;

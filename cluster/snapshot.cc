@@ -5,19 +5,35 @@
 #include <plimsoll/cluster/snapshot.h>
 
 namespace plimsoll {
+namespace {
+
+template <typename Key, typename Value>
+Key TakeFreeSlot(std::vector<Key>& free, IdVector<Key, Value>& table, const Value& value) {
+  const Key id = free.back();
+  free.pop_back();
+  table[id] = value;
+  return id;
+}
+
+}  // namespace
 
 NodeId Snapshot::AddNode(const Node& node) {
-  const NodeId id = cluster_.nodes.Add(node);
+  const NodeId id = free_nodes_.empty() || open_trials_ > 0
+                        ? cluster_.nodes.Add(node)
+                        : TakeFreeSlot(free_nodes_, cluster_.nodes, node);
   Node& added = cluster_.nodes[id];
   if (!added.name) added.name = added.hostname = symbols::Nameless(id);
   IndexNode(id);
   Record({Change::Type::kAddedNode, id.index()});
+  if (IsWatched()) watcher_->OnNodeChange(id, {.removed = true});
   return id;
 }
 
 void Snapshot::UpdateNode(NodeId id, const Node& node) {
-  OnRevert([this, id, old = cluster_.nodes[id]] { SetNode(id, old); });
+  const Node old = cluster_.nodes[id];
+  OnRevert([this, id, old] { SetNode(id, old); });
   SetNode(id, node);
+  if (IsWatched()) watcher_->OnNodeChange(id, old);
 }
 
 void Snapshot::RemoveNode(NodeId id) {
@@ -28,15 +44,18 @@ void Snapshot::RemoveNode(NodeId id) {
 }
 
 PodId Snapshot::AddPod(const Pod& pod) {
-  const PodId id = cluster_.pods.Add(pod);
+  const PodId id = free_pods_.empty() || open_trials_ > 0
+                       ? cluster_.pods.Add(pod)
+                       : TakeFreeSlot(free_pods_, cluster_.pods, pod);
   IndexPod(id);
   Record({Change::Type::kAddedPod, id.index()});
+  if (IsWatched()) watcher_->OnPodChange(id, {.state = Pod::State::kGone});
   return id;
 }
 
 void Snapshot::UpdatePod(PodId id, const Pod& pod) {
+  const Pod old = cluster_.pods[id];
   if (open_trials_ > 0) {
-    const Pod& old = cluster_.pods[id];
     const auto place =
         old.node ? std::ranges::find(PodsOn(old.node), id) - PodsOn(old.node).begin() : 0;
     OnRevert([this, id, old, place] {
@@ -47,6 +66,7 @@ void Snapshot::UpdatePod(PodId id, const Pod& pod) {
     });
   }
   SetPod(id, pod);
+  if (IsWatched()) watcher_->OnPodChange(id, old);
 }
 
 void Snapshot::RemovePod(PodId id) {
@@ -65,6 +85,12 @@ void Snapshot::Bind(PodId id, NodeId node, std::uint32_t payload) {
   pending_.Erase(id);
   Record({Change::Type::kBound, id.index()});
   Seat(id);
+  if (IsWatched()) {
+    Pod before = pod;
+    before.state = Pod::State::kPending;
+    before.node = {};
+    watcher_->OnPodChange(id, before);
+  }
 }
 
 void Snapshot::Unbind(PodId id) {

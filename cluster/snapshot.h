@@ -22,6 +22,15 @@ class BindObserver {
   virtual void OnUnbind(PodId id, const Pod& pod) = 0;
 };
 
+// Hears of each change that is made outside a trial, just after it. It must make none itself.
+class ChangeWatcher {
+ public:
+  virtual ~ChangeWatcher() = default;
+  // What is new was gone before: a pod was kGone, and a node `removed`.
+  virtual void OnPodChange(PodId id, const Pod& before) = 0;
+  virtual void OnNodeChange(NodeId id, const Node& before) = 0;
+};
+
 // A cluster that can be asked and changed quickly: which pod is where, what is free, and a journal
 // that takes back whatever a Trial did.
 //
@@ -121,6 +130,14 @@ class Snapshot {
   void Attach(BindObserver& observer);
   void Detach(BindObserver& observer) { std::erase(observers_, &observer); }
 
+  // Null for none.
+  void SetWatcher(ChangeWatcher* watcher) { watcher_ = watcher; }
+
+  // Lets a later pod or node, outside a trial, have the id of one that is gone: a long simulation
+  // then needs no more room than its busiest moment.
+  void Recycle(PodId id) { free_pods_.push_back(id); }
+  void Recycle(NodeId id) { free_nodes_.push_back(id); }
+
  private:
   // The commonest changes are plain entries; the rest keep a closure in `undos_`.
   struct Change {
@@ -132,6 +149,7 @@ class Snapshot {
   void Record(Change change) {
     if (open_trials_ > 0) journal_.push_back(change);
   }
+  bool IsWatched() const { return watcher_ != nullptr && open_trials_ == 0; }
   void EndTrial(std::size_t mark, bool committed);
   void Undo(Change change);
 
@@ -159,6 +177,9 @@ class Snapshot {
   std::vector<std::uint64_t> node_versions_;
   std::uint64_t object_version_ = 0;
   std::vector<BindObserver*> observers_;
+  ChangeWatcher* watcher_ = nullptr;
+  PodList free_pods_;
+  std::vector<NodeId> free_nodes_;
 
   std::vector<Change> journal_;
   std::vector<std::function<void()>> undos_;

@@ -61,6 +61,13 @@ struct AutoscalerRules {
   bool taints_node_in_simulation = false;
   // `safe-to-evict: on-completion` keeps a node until the pod ends.
   bool waits_for_completion = false;
+
+  // A loop that scales up still goes on to find unneeded nodes.
+  bool finds_unneeded_after_scale_up = false;
+  // The default of --frequent-loops-enabled.
+  bool loops_frequently = false;
+  // With an unneeded time of 0, a node goes in the loop that finds it.
+  bool removes_without_waiting = false;
 };
 
 }  // namespace plimsoll

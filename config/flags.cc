@@ -24,6 +24,10 @@ auto SetsAutoscaler(auto... path) { return Sets(&Options::autoscaler, path...); 
 auto SetsBalancing(auto member) { return SetsAutoscaler(&AutoscalerOptions::balancing, member); }
 
 auto SetsScaleDown(auto member) { return SetsAutoscaler(&AutoscalerOptions::scale_down, member); }
+auto SetsProvisioning(auto member) {
+  return SetsAutoscaler(&AutoscalerOptions::provisioning, member);
+}
+auto SetsTimer(auto member) { return Sets(&Options::timers, member); }
 auto SetsAdmission(auto member) { return Sets(&Options::admission, member); }
 
 void SetExpanders(Options& options, std::string_view text) {
@@ -52,6 +56,13 @@ void SetDiscount(Options& options, std::string_view text) {
   options.rates.discount_percent = *percent;
 }
 
+void SetFrequentLoops(Options& options, std::string_view text) {
+  ReadFlagValue(text, options.autoscaler.frequent_loops.emplace());
+}
+
+// It follows a failure to taint a node, and here none fails.
+void CheckDelayAfterFailure(Options& /*options*/, std::string_view text) { ParseDuration(text); }
+
 Flag Unmodelled(std::string_view name) {
   const auto note = [name](Options& options, std::string_view text) {
     bool enabled = false;
@@ -66,6 +77,8 @@ std::vector<Flag> MakeFlags() {
   using A = AutoscalerOptions;
   using B = BalancingOptions;
   using D = ScaleDownOptions;
+  using P = ProvisioningOptions;
+  using T = TimerOptions;
   return {
       {"now", kPlimsoll, kValue, "TIME",
        "The present, for ages [two minutes after the newest time in the input]",
@@ -167,6 +180,20 @@ std::vector<Flag> MakeFlags() {
        "Groups are similar if, and only if, they agree in these labels", SetsBalancing(&B::labels)},
       {"scan-interval", kAutoscaler, kValue, "DURATION", "The time between its loops [10s]",
        SetsAutoscaler(&A::scan_interval)},
+      {"frequent-loops-enabled", kAutoscaler, kSwitch, "",
+       "Loop again at once after acting, or for a new pending pod [true from 1.35]",
+       SetFrequentLoops},
+      {"max-node-provision-time", kAutoscaler, kValue, "DURATION",
+       "How long it waits for a node before it backs off from the group [15m]",
+       SetsProvisioning(&P::max_node_provision_time)},
+      {"initial-node-group-backoff-duration", kAutoscaler, kValue, "DURATION",
+       "How long the first back-off lasts; each further one doubles [5m]",
+       SetsProvisioning(&P::initial_backoff)},
+      {"max-node-group-backoff-duration", kAutoscaler, kValue, "DURATION",
+       "The longest back-off [30m]", SetsProvisioning(&P::max_backoff)},
+      {"node-group-backoff-reset-timeout", kAutoscaler, kValue, "DURATION",
+       "How long after a failure the doubling is forgotten [3h]",
+       SetsProvisioning(&P::backoff_reset_timeout)},
 
       {"scale-down-enabled", kAutoscaler, kSwitch, "", "Remove nodes that are not needed [true]",
        SetsScaleDown(&D::enabled)},
@@ -216,6 +243,32 @@ std::vector<Flag> MakeFlags() {
       {"unremovable-node-recheck-timeout", kAutoscaler, kValue, "DURATION",
        "How long until a blocked node is judged again [5m]",
        SetsScaleDown(&D::unremovable_node_recheck_timeout)},
+      {"scale-down-delay-after-failure", kAutoscaler, kValue, "DURATION", "",
+       CheckDelayAfterFailure},
+      {"scale-down-delay-type-local", kAutoscaler, kSwitch, "",
+       "The delays after adding and deleting hold only that group",
+       SetsScaleDown(&D::delay_type_local)},
+      {"node-delete-delay-after-taint", kAutoscaler, kValue, "DURATION",
+       "From tainting a node until its drain begins [5s]", SetsScaleDown(&D::delay_after_taint)},
+      {"max-pod-eviction-time", kAutoscaler, kValue, "DURATION",
+       "How long a drain waits for a disruption budget [2m]",
+       SetsScaleDown(&D::max_pod_eviction_time)},
+      {"max-graceful-termination-sec", kAutoscaler, kValue, "N",
+       "The longest grace that a drain gives a pod [600]",
+       SetsScaleDown(&D::max_graceful_termination_seconds)},
+
+      {"horizontal-pod-autoscaler-sync-period", kControllers, kValue, "DURATION",
+       "The time between an HPA's decisions [15s]", SetsTimer(&T::hpa_sync_period)},
+      {"horizontal-pod-autoscaler-tolerance", kControllers, kValue, "RATIO",
+       "How far from its target an HPA lets a metric be [0.1]", SetsTimer(&T::hpa_tolerance)},
+      {"horizontal-pod-autoscaler-downscale-stabilization", kControllers, kValue, "DURATION",
+       "How long an HPA keeps its highest recommendation [5m]",
+       SetsTimer(&T::hpa_downscale_stabilization)},
+      {"node-monitor-grace-period", kControllers, kValue, "DURATION",
+       "From a node's failure until its pods' tolerations start to run out [50s]",
+       SetsTimer(&T::node_monitor_grace_period)},
+      {"descheduling-interval", kControllers, kValue, "DURATION",
+       "The time between the descheduler's cycles [5m]", SetsTimer(&T::descheduling_interval)},
 
       Unmodelled("capacity-buffer-pod-injection-enabled"),
       Unmodelled("capacity-quotas-enabled"),

@@ -18,7 +18,7 @@ struct Setting {
 
 // A row of the one table that serves the command line and the autoscaler's own pod.
 struct Flag {
-  enum class Owner { kPlimsoll, kAutoscaler, kApiServer };
+  enum class Owner { kPlimsoll, kAutoscaler, kApiServer, kControllers };
   enum class Use {
     kSwitch,      // `--flag` means `--flag=true`.
     kValue,       // The last one counts.

@@ -57,6 +57,18 @@ struct ScaleDownOptions {
   Duration delay_after_add = std::chrono::minutes(10);
   Duration delay_after_delete{};
   Duration unremovable_node_recheck_timeout = std::chrono::minutes(5);
+  bool delay_type_local = false;
+
+  Duration delay_after_taint = std::chrono::seconds(5);
+  Duration max_pod_eviction_time = std::chrono::minutes(2);
+  int max_graceful_termination_seconds = 600;
+};
+
+struct ProvisioningOptions {
+  Duration max_node_provision_time = std::chrono::minutes(15);
+  Duration initial_backoff = std::chrono::minutes(5);
+  Duration max_backoff = std::chrono::minutes(30);
+  Duration backoff_reset_timeout = std::chrono::hours(3);
 };
 
 struct AutoscalerOptions {
@@ -91,6 +103,8 @@ struct AutoscalerOptions {
   bool force_daemon_sets = false;
 
   Duration scan_interval = std::chrono::seconds(10);
+  std::optional<bool> frequent_loops;  // If absent, as `rules` say.
+  ProvisioningOptions provisioning;
   ScaleDownOptions scale_down;
 
   // Flags that are in use and that bear on decisions in ways that Plimsoll does not model.
@@ -130,6 +144,15 @@ struct AdmissionOptions {
   bool water_level_cap = false;
 };
 
+// Those of kube-controller-manager and the descheduler, which only a simulation reads.
+struct TimerOptions {
+  Duration hpa_sync_period = std::chrono::seconds(15);
+  Duration hpa_downscale_stabilization = std::chrono::minutes(5);
+  double hpa_tolerance = 0.1;
+  Duration node_monitor_grace_period = std::chrono::seconds(50);
+  Duration descheduling_interval = std::chrono::minutes(5);
+};
+
 struct Options {
   std::optional<Time> now;
   std::uint64_t seed = 0;
@@ -138,6 +161,7 @@ struct Options {
   NodeGroupOptions node_groups;
   AutoscalerOptions autoscaler;
   AdmissionOptions admission;
+  TimerOptions timers;
 };
 
 }  // namespace plimsoll

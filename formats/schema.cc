@@ -5,6 +5,7 @@
 #include <plimsoll/proto/descheduler_policy.pb.h>
 #include <plimsoll/proto/pod.pb.h>
 #include <plimsoll/proto/provider.pb.h>
+#include <plimsoll/proto/scenario.pb.h>
 
 namespace plimsoll {
 namespace {
@@ -60,6 +61,7 @@ JsonForm JsonFormOf(const google::protobuf::FieldDescriptor& field) {
   if (type == kube::Quantity::descriptor()) return JsonForm::kQuantity;
   if (type == kube::Timestamp::descriptor()) return JsonForm::kTimestamp;
   if (type == kube::IntOrPercent::descriptor()) return JsonForm::kIntOrPercent;
+  if (type == kube::Span::descriptor()) return JsonForm::kSpan;
   if (type == kube::Entry::descriptor()) return JsonForm::kEntries;
   if (type == kube::Annotation::descriptor()) return JsonForm::kAnnotations;
   if (type == kube::Amount::descriptor()) return JsonForm::kAmounts;
@@ -72,6 +74,7 @@ const MessageSchema& SchemaOf(const google::protobuf::Descriptor& descriptor) {
   static const Schemas kSchemas = [] {
     Schemas schemas;
     for (const KindInfo& kind : Kinds()) AddSchema(kind.prototype->GetDescriptor(), schemas);
+    AddSchema(kube::Scenario::descriptor(), schemas);
     return schemas;
   }();
   return kSchemas.at(&descriptor);

@@ -24,6 +24,7 @@ enum class JsonForm : std::uint8_t {
   kQuantity,
   kTimestamp,
   kIntOrPercent,
+  kSpan,
   kEntries,
   kAnnotations,
   kAmounts,
@@ -59,7 +60,7 @@ struct MessageSchema {
   }
 };
 
-// `descriptor` is of one of the Kinds, or of a message inside one.
+// `descriptor` is of one of the Kinds or of a Scenario, or of a message inside one.
 const MessageSchema& SchemaOf(const google::protobuf::Descriptor& descriptor);
 
 }  // namespace plimsoll

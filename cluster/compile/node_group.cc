@@ -56,6 +56,10 @@ NodeGroup::Overrides CompileOverrides(const kube::NodeGroup::Options& source) {
     overrides.unready_time = WithinField(
         "scaleDownUnreadyTime", [&] { return ParseDuration(source.scale_down_unready_time()); });
   }
+  if (source.has_max_node_provision_time()) {
+    overrides.max_node_provision_time = WithinField(
+        "maxNodeProvisionTime", [&] { return ParseDuration(source.max_node_provision_time()); });
+  }
   return overrides;
 }
 

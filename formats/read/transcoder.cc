@@ -110,6 +110,10 @@ void Transcoder::Value(const FieldSchema& field, Json value) {
     case JsonForm::kIntOrPercent:
       Wrapped(field.number, IntOrPercentText(value));
       break;
+    case JsonForm::kSpan:
+      Wrapped(field.number,
+              value.is_string() ? std::string(AsText(value)) : NumberText(value, "a duration"));
+      break;
     case JsonForm::kTimestamp: {
       const std::size_t start = out_.Open(field.number);
       out_.SignedInteger(1, ParseTime(AsText(value)).time_since_epoch().count());
