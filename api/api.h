@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <plimsoll/base/progress.h>
 #include <plimsoll/cluster/cluster.h>
 #include <plimsoll/config/change.h>
 #include <plimsoll/config/flags.h>
@@ -15,7 +16,6 @@
 #include <plimsoll/proto/explain_nodes.pb.h>
 #include <plimsoll/proto/resilience.pb.h>
 #include <plimsoll/proto/results.pb.h>
-#include <plimsoll/base/progress.h>
 #include <plimsoll/proto/verify.pb.h>
 
 // One function a command. Each takes its own Cluster: pass a copy to keep the original, or move it
@@ -25,8 +25,8 @@ namespace plimsoll {
 // Where a cluster comes from, in the order of reading. Of two objects with one name, the later
 // counts.
 struct Sources {
-  bool live = false;    // Through the user's kubectl.
-  std::string context;  // kubectl's; empty for the current one.
+  bool live = false;               // Through the user's kubectl.
+  std::string context;             // kubectl's; empty for the current one.
   std::vector<std::string> paths;  // Files, folders and "-".
   std::vector<std::string> texts;  // JSON or YAML.
   Progress progress;

@@ -81,8 +81,8 @@ void LeaveOutTheShort(Snapshot& snapshot, const Anyway& anyway, std::vector<Obje
     names.push_back(snapshot.cluster().NameOf(key));
     std::erase(workloads, key);
   }
-  snapshot.notes().Assume(
-      fmt::format("Workloads with replicas that cannot run even today do not grow: {}.", ListOf(names)));
+  snapshot.notes().Assume(fmt::format(
+      "Workloads with replicas that cannot run even today do not grow: {}.", ListOf(names)));
 }
 
 // Preempted pods, less those of their workloads that have been placed since.
@@ -175,7 +175,8 @@ Answer<results::Capacity> Capacity(Cluster cluster, const Request& request,
   planner.ledger().evictions.clear();
   planner.ledger().placed.clear();
   const auto now = RunStage(study, growth, kFreeRoom, most, *result.mutable_now());
-  const auto preempting = RunStage(study, growth, kPreempting, most, *result.mutable_by_preempting());
+  const auto preempting =
+      RunStage(study, growth, kPreempting, most, *result.mutable_by_preempting());
   planner.Settle();
   const auto grown = RunStage(study, growth, kScaleUp, most, *result.mutable_after_scale_up());
   study.autoscaler().StoreMemory();
@@ -188,7 +189,8 @@ Answer<results::Capacity> Capacity(Cluster cluster, const Request& request,
     row.set_fit_now(now[i]);
     row.set_fit_by_preempting(preempting[i]);
     row.set_fit_after_scale_up(grown[i]);
-    if (const auto missing = anyway.shortfalls.find(workloads[i]); missing != anyway.shortfalls.end()) {
+    if (const auto missing = anyway.shortfalls.find(workloads[i]);
+        missing != anyway.shortfalls.end()) {
       result.set_pending_count(result.pending_count() + missing->second);
     }
     const auto* hpa = HpaOf(snapshot, *snapshot.objects().Find(workloads[i]));

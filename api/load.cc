@@ -16,7 +16,8 @@ Cluster LoadCluster(const Sources& sources, const ReadOptions& options) {
     }
     builder.Warn(NameOfInput(path) + " has no Kubernetes objects.");
   }
-  for (const std::string& text : sources.texts) ReadText(text, "the given objects", builder, options);
+  for (const std::string& text : sources.texts)
+    ReadText(text, "the given objects", builder, options);
   return std::move(builder).Finish();
 }
 

@@ -1,9 +1,9 @@
-#include <plimsoll/cli/progress_bar.h>
-
 #include <ostream>
 #include <string>
 
 #include <fmt/core.h>
+
+#include <plimsoll/cli/progress_bar.h>
 
 namespace plimsoll {
 

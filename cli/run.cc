@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <plimsoll/cli/arguments.h>
+#include <plimsoll/cli/progress_bar.h>
 #include <plimsoll/cli/run.h>
 #include <plimsoll/formats/save.h>
 #include <plimsoll/formats/write/message_writer.h>
-#include <plimsoll/cli/progress_bar.h>
 
 namespace plimsoll {
 namespace {

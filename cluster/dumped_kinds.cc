@@ -1,7 +1,7 @@
-#include <plimsoll/cluster/dumped_kinds.h>
-
 #include <algorithm>
 #include <array>
+
+#include <plimsoll/cluster/dumped_kinds.h>
 
 namespace plimsoll {
 

@@ -79,7 +79,8 @@ std::vector<KindInfo> MakeKinds() {
       Row<kube::Mention>(kMachineDeployment, "MachineDeployment", kClusterApi, kScoped),
       Row<kube::Mention>(kMachineSet, "MachineSet", kClusterApi, kScoped),
       Row<kube::Mention>(kMachinePool, "MachinePool", kClusterApi, kScoped),
-      Row<kube::Mention>(kOpenShiftMachineSet, "MachineSet", "machine.openshift.io/v1beta1", kScoped),
+      Row<kube::Mention>(kOpenShiftMachineSet, "MachineSet", "machine.openshift.io/v1beta1",
+                         kScoped),
       Row<kube::MachineAutoscaler>(kMachineAutoscaler, "MachineAutoscaler",
                                    "autoscaling.openshift.io/v1beta1", kScoped),
   };

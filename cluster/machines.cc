@@ -196,9 +196,9 @@ kube::NodeGroup::Template BelievedTemplate(const InstanceType& type,
 }
 
 std::string_view VolumeZoneLabelOf(Platform platform) {
-  constexpr auto kLabels = std::to_array<std::string_view>(
-      {"", "topology.ebs.csi.aws.com/zone", "topology.gke.io/zone",
-       "topology.disk.csi.azure.com/zone"});
+  constexpr auto kLabels =
+      std::to_array<std::string_view>({"", "topology.ebs.csi.aws.com/zone", "topology.gke.io/zone",
+                                       "topology.disk.csi.azure.com/zone"});
   return kLabels.at(static_cast<std::size_t>(platform));
 }
 

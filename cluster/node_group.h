@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include <plimsoll/cluster/labels.h>
 #include <plimsoll/cluster/group_status.h>
+#include <plimsoll/cluster/labels.h>
 #include <plimsoll/cluster/node.h>
 
 namespace plimsoll {

@@ -17,7 +17,7 @@ struct CapacityQuestion {
 enum class Mishap : std::uint8_t { kFail, kReclaim, kDrain };
 
 struct ResilienceQuestion {
-  std::string by = "node";  // Or "zone", "spot", or a label's key.
+  std::string by = "node";   // Or "zone", "spot", or a label's key.
   std::optional<Mishap> as;  // By default nodes and spot are reclaimed, and the rest fail.
 };
 

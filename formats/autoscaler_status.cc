@@ -1,8 +1,7 @@
-#include <plimsoll/formats/autoscaler_status.h>
-
 #include <plimsoll/base/input_error.h>
 #include <plimsoll/base/limits.h>
 #include <plimsoll/base/text.h>
+#include <plimsoll/formats/autoscaler_status.h>
 #include <plimsoll/formats/read/batch.h>
 #include <plimsoll/formats/read/json_values.h>
 

@@ -117,7 +117,8 @@ bool CsvReader::ParseMore() {
   std::string chunk(kCsvChunkBytes, '\0');
   chunk.resize(bytes_.Read(chunk));
   open_bytes_ += chunk.size();
-  if (csv_parse(parser_.get(), chunk.data(), chunk.size(), end_cell, end_row, this) < chunk.size()) {
+  if (csv_parse(parser_.get(), chunk.data(), chunk.size(), end_cell, end_row, this) <
+      chunk.size()) {
     throw std::bad_alloc();
   }
   // Only now is it strict, so that the one fault is a quote that swallows the rest of the file.
@@ -168,9 +169,8 @@ void CsvReader::FindHeader(std::span<const std::string_view> required) {
     if (missing.size() < fewest.size()) fewest = std::move(missing);
     header_.clear();
   }
-  throw InputError(row_.cells.empty()
-                       ? "is empty"
-                       : fmt::format("has no column {}", fmt::join(fewest, ", ")))
+  throw InputError(row_.cells.empty() ? "is empty"
+                                      : fmt::format("has no column {}", fmt::join(fewest, ", ")))
       .InFile(name_);
 }
 

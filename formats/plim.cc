@@ -1,15 +1,13 @@
-#include <plimsoll/formats/plim.h>
-
-#include <xxhash.h>
-
 #include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
 #include <google/protobuf/io/coded_stream.h>
+#include <xxhash.h>
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/object.h>
 #include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/formats/plim.h>
 #include <plimsoll/formats/saved_objects.h>
 #include <plimsoll/proto/plim.pb.h>
 
@@ -155,7 +153,8 @@ class PlimReader {
   void Deliver(const plim::Block::Object& object) {
     const std::optional<Kind> kind = FindKind(object.kind(), object.api_version());
     if (!kind || kind == Kind::kPod) {
-      throw InputError(fmt::format("has a {}, which only a later Plimsoll reads", Quoted(object.kind())));
+      throw InputError(
+          fmt::format("has a {}, which only a later Plimsoll reads", Quoted(object.kind())));
     }
     const std::shared_ptr<google::protobuf::Message> message(InfoOf(*kind).prototype->New());
     Require(message->ParseFromString(object.message()));

@@ -26,7 +26,8 @@ std::size_t WithinFile(const std::string& name, auto work) {
 bool HasManifestExtension(const fs::path& path) {
   const fs::path unpacked = Lowercase(path.extension().string()) == ".gz" ? path.stem() : path;
   const std::string extension = Lowercase(unpacked.extension().string());
-  return extension == ".json" || extension == ".yaml" || extension == ".yml" || extension == ".plim";
+  return extension == ".json" || extension == ".yaml" || extension == ".yml" ||
+         extension == ".plim";
 }
 
 // In order of name. Hidden files are an editor's or git's.

@@ -1,12 +1,12 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/export.h>
+#include <plimsoll/formats/plim.h>
 #include <plimsoll/formats/save.h>
 #include <plimsoll/formats/saved_digest.h>
+#include <plimsoll/formats/saved_objects.h>
 #include <plimsoll/formats/write/atomic_file.h>
 #include <plimsoll/formats/write/message_writer.h>
-#include <plimsoll/formats/plim.h>
-#include <plimsoll/formats/saved_objects.h>
 
 namespace plimsoll {
 namespace {

@@ -1,9 +1,8 @@
-#include <plimsoll/formats/saved_objects.h>
-
 #include <fmt/format.h>
 
 #include <plimsoll/cluster/dumped_kinds.h>
 #include <plimsoll/cluster/export.h>
+#include <plimsoll/formats/saved_objects.h>
 #include <plimsoll/proto/component_config.pb.h>
 
 namespace plimsoll {
@@ -32,7 +31,8 @@ void ForEachSavedObject(
   for (const KindInfo& info : Kinds()) {
     if (info.kind == Kind::kNodeGroup && !cluster.groups.empty()) {
       for (const NodeGroupId group : cluster.groups.ids()) {
-        if (!cluster.groups[group].deleted) visit_object(info.kind, ExportNodeGroup(cluster, group));
+        if (!cluster.groups[group].deleted)
+          visit_object(info.kind, ExportNodeGroup(cluster, group));
       }
     } else if (info.kind == Kind::kNode) {
       for (const Node& node : cluster.nodes) {

@@ -46,7 +46,15 @@ struct FieldSchema {
 // A message's descriptor, cut down to what the reader asks a million times.
 struct MessageSchema {
   // The messages that are pruned by more than their fields.
-  enum class Special : std::uint8_t { kNone, kMetadata, kContainer, kVolume, kCondition, kEksctlGroup, kPluginConfig };
+  enum class Special : std::uint8_t {
+    kNone,
+    kMetadata,
+    kContainer,
+    kVolume,
+    kCondition,
+    kEksctlGroup,
+    kPluginConfig
+  };
 
   std::vector<FieldSchema> fields;
   Special special = Special::kNone;

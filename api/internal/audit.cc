@@ -80,12 +80,15 @@ void AuditKinds(Snapshot& snapshot) {
       warn(kind);
     }
   }
-  const auto is_bound = [](const Object* claim) { return static_cast<bool>(claim->Get<Claim>().volume_name); };
+  const auto is_bound = [](const Object* claim) {
+    return static_cast<bool>(claim->Get<Claim>().volume_name);
+  };
   const auto claims = snapshot.objects().OfKind(Kind::kPersistentVolumeClaim);
   if (lacks(Kind::kPersistentVolume) && std::ranges::any_of(claims, is_bound)) {
     warn(Kind::kPersistentVolume);
   }
-  if (lacks(Kind::kStorageClass) && !std::ranges::all_of(claims, is_bound)) warn(Kind::kStorageClass);
+  if (lacks(Kind::kStorageClass) && !std::ranges::all_of(claims, is_bound))
+    warn(Kind::kStorageClass);
 }
 
 void AuditManifests(Snapshot& snapshot) {

@@ -1,9 +1,8 @@
-#include <plimsoll/api/internal/audit_groups.h>
-
 #include <set>
 
 #include <fmt/core.h>
 
+#include <plimsoll/api/internal/audit_groups.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/prices.h>

@@ -20,7 +20,7 @@ constexpr std::string_view kOutOfNodes = "NoNode";
 // The nodes that a pod is meant for, by what they say against it.
 struct Objections {
   int node_count = 0;
-  std::map<std::string, int> shortages;                // By the scheduler's reason.
+  std::map<std::string, int> shortages;                 // By the scheduler's reason.
   std::map<std::string_view, std::string> constraints;  // A reason from each other plugin.
 };
 
@@ -85,7 +85,8 @@ std::string WhereVolumesAre(const Snapshot& snapshot, PodId pod) {
   const Dictionary& dictionary = snapshot.dictionary();
   std::set<std::string> places;
   for (const PodClaim& each : ClaimsOf(snapshot.cluster(), snapshot.pod(pod))) {
-    const Volume* volume = each.claim != nullptr ? VolumeOf(snapshot.objects(), *each.claim) : nullptr;
+    const Volume* volume =
+        each.claim != nullptr ? VolumeOf(snapshot.objects(), *each.claim) : nullptr;
     if (volume == nullptr) continue;
     for (const Symbol key : {symbols::kZone, symbols::kBetaZone}) {
       if (const Symbol zone = dictionary[volume->labels].Get(key)) places.emplace(dictionary[zone]);

@@ -1,6 +1,6 @@
 #include <plimsoll/base/limits.h>
-#include <plimsoll/cli/values.h>
 #include <plimsoll/cli/commands/commands.h>
+#include <plimsoll/cli/values.h>
 
 namespace plimsoll {
 namespace {
@@ -25,7 +25,9 @@ Command CapacityCommand() {
       .arguments = {{"WORKLOAD", "", "KIND/[NAMESPACE/]NAME, or all. Several grow in proportion",
                      [question](const std::string& text) { question->workloads.push_back(text); }},
                     {"--except", "WORKLOAD", "Keep this one as it is. Repeatable",
-                     [question](const std::string& text) { ReadFlagValue(text, question->except); }},
+                     [question](const std::string& text) {
+                       ReadFlagValue(text, question->except);
+                     }},
                     {"--up-to", "N", "Stop counting here [150000; 2000 for StatefulSets]",
                      [question](const std::string& text) {
                        question->up_to = ReadCount(text, limits::kPods);

@@ -22,9 +22,8 @@ Command ExplainScaleUpCommand();
 inline std::vector<Command> Commands() {
   return {
       ShowCommand(),        PlanCommand(),         AdmitCommand(),          DescheduleCommand(),
-      ExplainPodsCommand(), ExplainNodesCommand(), ExplainScaleUpCommand(),
-      CapacityCommand(), ResilienceCommand(),
-      VerifyCommand(), CaptureCommand(),
+      ExplainPodsCommand(), ExplainNodesCommand(), ExplainScaleUpCommand(), CapacityCommand(),
+      ResilienceCommand(),  VerifyCommand(),       CaptureCommand(),
   };
 }
 

@@ -49,7 +49,8 @@ Command ResilienceCommand() {
                                                                 {"drain", Mishap::kDrain}});
                      }}},
       .run = [question](Cluster cluster, const Invocation& call) {
-        return OutcomeOf(Resilience(std::move(cluster), call.request, *question), MeasureResilience);
+        return OutcomeOf(Resilience(std::move(cluster), call.request, *question),
+                         MeasureResilience);
       }};
 }
 

@@ -64,7 +64,8 @@ GroupDescription& MachineGroup(const std::string& name, GroupDescriptions& descr
 
 void TakeAnnotations(const kube::ObjectMeta& metadata, kube::NodeGroup::Spec& spec) {
   for (const kube::Annotation& annotation : metadata.annotations()) {
-    const std::string_view key = std::string_view(annotation.key()).substr(annotation.key().find('/') + 1);
+    const std::string_view key =
+        std::string_view(annotation.key()).substr(annotation.key().find('/') + 1);
     const auto count = [&] {
       int value = 0;
       WithinField(annotation.key(), [&] { ReadFlagValue(annotation.value(), value); });
@@ -107,7 +108,9 @@ void DescribeMachineGroups(Cluster& cluster, std::span<const GroupStatus> report
   for (const GroupStatus& status : reported) {
     const std::vector<std::string_view> parts = Split(status.name, "/");
     if (parts.size() != 3 || !parts[0].starts_with("Machine")) continue;
-    MachineGroup(std::string(parts[2]), descriptions).group.mutable_spec()->set_provider_name(status.name);
+    MachineGroup(std::string(parts[2]), descriptions)
+        .group.mutable_spec()
+        ->set_provider_name(status.name);
   }
 
   std::map<std::string, std::string> deployment_of_set;

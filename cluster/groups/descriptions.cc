@@ -1,8 +1,7 @@
-#include <plimsoll/cluster/groups/descriptions.h>
-
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/catalog.h>
 #include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/groups/descriptions.h>
 #include <plimsoll/cluster/groups/spellings.h>
 
 namespace plimsoll {
@@ -27,7 +26,8 @@ void DescribeDeclaredGroups(const Cluster& cluster, GroupDescriptions& descripti
 
 void CompleteFromCatalog(const Cluster& cluster, bool has_members, GroupDescription& description) {
   kube::NodeGroup::Spec& spec = *description.group.mutable_spec();
-  const InstanceType* type = cluster.catalog ? cluster.catalog->Find(spec.instance_type()) : nullptr;
+  const InstanceType* type =
+      cluster.catalog ? cluster.catalog->Find(spec.instance_type()) : nullptr;
   const bool has_size = FindValue(spec.template_().capacity(), "cpu") != nullptr ||
                         FindValue(spec.template_().allocatable(), "cpu") != nullptr;
   if (type == nullptr || has_size) return;

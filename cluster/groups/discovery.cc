@@ -1,11 +1,10 @@
-#include <plimsoll/cluster/groups/discovery.h>
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/node_group.h>
+#include <plimsoll/cluster/groups/discovery.h>
 #include <plimsoll/cluster/groups/found_group.h>
 #include <plimsoll/cluster/matching.h>
 

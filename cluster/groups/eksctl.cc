@@ -59,8 +59,8 @@ GroupDescription DescribeEksctlGroup(const kube::EksctlConfig& config, const Eks
   TakeEksctlSizes(source, spec);
   spec.set_instance_type(EksctlInstanceType(source));
   const kube::EksctlConfig::Distribution& mix = source.instances_distribution();
-  if (source.spot() || (mix.on_demand_base_capacity() == 0 &&
-                        mix.on_demand_percentage_above_base_capacity() == 0)) {
+  if (source.spot() ||
+      (mix.on_demand_base_capacity() == 0 && mix.on_demand_percentage_above_base_capacity() == 0)) {
     spec.set_capacity_type("spot");
   }
   *spec.mutable_zones() = source.availability_zones().empty() ? config.availability_zones()

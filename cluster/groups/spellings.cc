@@ -1,6 +1,5 @@
-#include <plimsoll/cluster/groups/spellings.h>
-
 #include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/groups/spellings.h>
 #include <plimsoll/config/flag_values.h>
 
 namespace plimsoll {

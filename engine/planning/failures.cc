@@ -89,8 +89,8 @@ std::vector<FailureDomain> FailureDomains(const Snapshot& snapshot, std::string_
     if (auto domains = DomainsByLabel(snapshot, key); !domains.empty()) return domains;
   }
   const std::string_view label = by == "zone" ? snapshot.dictionary()[symbols::kZone] : by;
-  throw InputError("--by", "no node has the label " + Quoted(label) +
-                               Suggestion(label, WaysToDivide(snapshot)));
+  throw InputError(
+      "--by", "no node has the label " + Quoted(label) + Suggestion(label, WaysToDivide(snapshot)));
 }
 
 // The ledger has all that it takes, so nothing here looks at the rest of the cluster.

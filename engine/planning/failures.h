@@ -27,7 +27,7 @@ std::vector<FailureDomain> FailureDomains(const Snapshot& snapshot, std::string_
 struct Damage {
   struct OfWorkload {
     int displaced = 0;
-    int missing = 0;      // How many fewer of its pods run than before.
+    int missing = 0;       // How many fewer of its pods run than before.
     bool guarded = false;  // A budget has paced its evictions.
   };
 

@@ -113,10 +113,11 @@ std::vector<Profile> CompileProfiles(Snapshot& snapshot, const Plugins& plugins)
   const std::vector<const Object*> configs =
       snapshot.objects().OfKind(Kind::kSchedulerConfiguration);
   std::vector<Profile> profiles =
-      configs.empty() ? ProfilesOf({}, plugins, snapshot)
-                      : snapshot.cluster().WithinObject(*configs.back(), [&] {
-                          return ProfilesOf(configs.back()->As<SchedulerConfig>(), plugins, snapshot);
-                        });
+      configs.empty()
+          ? ProfilesOf({}, plugins, snapshot)
+          : snapshot.cluster().WithinObject(*configs.back(), [&] {
+              return ProfilesOf(configs.back()->As<SchedulerConfig>(), plugins, snapshot);
+            });
   AddPackingProfile(snapshot, profiles);
   return profiles;
 }

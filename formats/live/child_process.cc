@@ -1,4 +1,7 @@
-#include <plimsoll/formats/live/child_process.h>
+#include <array>
+#include <csignal>
+#include <system_error>
+#include <utility>
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -6,13 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
-#include <csignal>
-#include <system_error>
-#include <utility>
-
 #include <plimsoll/base/input_error.h>
 #include <plimsoll/base/text.h>
+#include <plimsoll/formats/live/child_process.h>
 
 namespace plimsoll {
 
@@ -68,7 +67,8 @@ std::string ChildProcess::LastComplaint() const {
   std::array<char, 1024> tail{};
   const off_t from = std::max<off_t>(0, lseek(complaints_, 0, SEEK_END) - std::ssize(tail));
   const ssize_t count = pread(complaints_, tail.data(), tail.size(), from);
-  const std::string_view text = Trim({tail.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))});
+  const std::string_view text =
+      Trim({tail.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))});
   return std::string(text.substr(text.rfind('\n') + 1));
 }
 

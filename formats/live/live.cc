@@ -1,5 +1,3 @@
-#include <plimsoll/formats/live/live.h>
-
 #include <deque>
 
 #include <fmt/core.h>
@@ -8,6 +6,7 @@
 #include <plimsoll/cluster/dumped_kinds.h>
 #include <plimsoll/formats/autoscaler_status.h>
 #include <plimsoll/formats/live/child_process.h>
+#include <plimsoll/formats/live/live.h>
 #include <plimsoll/formats/priorities.h>
 #include <plimsoll/formats/read/file_reader.h>
 
@@ -60,7 +59,8 @@ bool ReadListing(const Listing& listing, ChildProcess& kubectl, ObjectSink& sink
   const auto says = [&](std::string_view words) {
     return Lowercase(complaint).find(words) != std::string::npos;
   };
-  const bool is_unknown = says("doesn't have a resource type") || says("could not find the requested");
+  const bool is_unknown =
+      says("doesn't have a resource type") || says("could not find the requested");
   if (!is_unknown && !says("forbidden")) {
     throw InputError(complaint.empty() ? "failed" : complaint).InFile(name);
   }

@@ -1,5 +1,6 @@
 #include <simdjson.h>
 
+#include <plimsoll/base/input_error.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/formats/read/batch.h>
 #include <plimsoll/formats/read/json_faults.h>

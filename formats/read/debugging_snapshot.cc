@@ -25,7 +25,8 @@ void IdentifyGroup(const kube::NodeGroup::Template& node, kube::NodeGroup& group
   group.mutable_metadata()->set_name(group.spec().provider_name());
   for (const kube::Entry& label : node.labels()) {
     const std::string& key = label.key();
-    if (key.ends_with("zone") || key.ends_with("zone-id") || key.ends_with("template-node")) continue;
+    if (key.ends_with("zone") || key.ends_with("zone-id") || key.ends_with("template-node"))
+      continue;
     *selector.Add() = label;
   }
 }

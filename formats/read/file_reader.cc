@@ -7,13 +7,13 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <plimsoll/base/input_error.h>
+#include <plimsoll/base/limits.h>
 #include <plimsoll/cluster/cluster.h>
 #include <plimsoll/cluster/compile/object.h>
+#include <plimsoll/formats/plim.h>
 #include <plimsoll/formats/read/batch_decoder.h>
 #include <plimsoll/formats/read/file_reader.h>
 #include <plimsoll/proto/meta.pb.h>
-#include <plimsoll/base/limits.h>
-#include <plimsoll/formats/plim.h>
 
 namespace plimsoll {
 namespace {

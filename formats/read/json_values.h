@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include <simdjson.h>
+
 #include <plimsoll/base/input_error.h>
 
 // Parsed JSON, with errors in Plimsoll's words.
@@ -31,7 +32,8 @@ inline JsonArray AsArray(Json value) { return JsonAs<JsonArray>(value, "a list")
 // Throws InputError if `holder` has no such member.
 inline Json MemberOf(Json holder, std::string_view key) {
   Json member;
-  if (holder[key].get(member) != simdjson::SUCCESS) throw InputError(std::string(key), "is missing");
+  if (holder[key].get(member) != simdjson::SUCCESS)
+    throw InputError(std::string(key), "is missing");
   return member;
 }
 

@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
+#include <plimsoll/cluster/dumped_kinds.h>
 #include <plimsoll/cluster/template_digest.h>
 #include <plimsoll/config/autoscaler_command.h>
 #include <plimsoll/formats/autoscaler_status.h>
-#include <plimsoll/cluster/dumped_kinds.h>
 #include <plimsoll/formats/priorities.h>
 #include <plimsoll/formats/read/pruning.h>
 
@@ -46,7 +46,9 @@ bool IsKeptAnnotation(std::string_view key) {
                              [&](std::string_view each) { return key.starts_with(each); });
 }
 
-bool IsKeptConfigMap(std::string_view name) { return name == kPrioritiesConfigMap || name == kStatusConfigMap || name == kEmptyKindsConfigMap; }
+bool IsKeptConfigMap(std::string_view name) {
+  return name == kPrioritiesConfigMap || name == kStatusConfigMap || name == kEmptyKindsConfigMap;
+}
 
 std::vector<std::string> KeptArguments(JsonObject container) {
   if (!IsAutoscalerContainer(TextAt(container, "name"), TextAt(container, "image"))) return {};

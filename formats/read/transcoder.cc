@@ -199,8 +199,9 @@ void Transcoder::EksctlGroup(const MessageSchema& schema, JsonObject object) {
       kube::Entry entry;
       entry.set_key(std::string(key));
       entry.set_value(text_of(value));
-      out_.Text(number, member.key == "taints" ? TaintFromText(key, entry.value()).SerializeAsString()
-                                               : entry.SerializeAsString());
+      out_.Text(number, member.key == "taints"
+                            ? TaintFromText(key, entry.value()).SerializeAsString()
+                            : entry.SerializeAsString());
     }
   }
 }

@@ -2,10 +2,10 @@
 
 #include <string_view>
 
+#include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/formats/read/json_values.h>
 #include <plimsoll/formats/read/wire_writer.h>
 #include <plimsoll/formats/schema.h>
-#include <plimsoll/cluster/kept_pod.h>
 
 namespace plimsoll {
 

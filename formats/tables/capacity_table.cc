@@ -43,12 +43,12 @@ std::string HeadlineOfOne(const results::Capacity& capacity) {
             ? ""
             : fmt::format(" Of today's, {} cannot run.", WithCommas(capacity.pending_count())));
   }
-  std::vector<std::string> parts = {
-      fmt::format("{} of {} {} now",
-                  now == 0 ? "No more replicas"
-                           : (capacity.now().cause() == "Search" ? "At least " : "") +
-                                 Counted(now, "more replica"),
-                  name, now == 1 ? "fits" : "fit")};
+  std::vector<std::string> parts = {fmt::format(
+      "{} of {} {} now",
+      now == 0
+          ? "No more replicas"
+          : (capacity.now().cause() == "Search" ? "At least " : "") + Counted(now, "more replica"),
+      name, now == 1 ? "fits" : "fit")};
   if (capacity.fit_by_preempting() > now) {
     parts.push_back(WithCommas(capacity.fit_by_preempting()) + " by preempting");
   }
@@ -112,7 +112,8 @@ std::vector<std::string> CapacityRemarks(const results::Capacity& capacity) {
                                                                        : "is out of reach"));
   }
   if (const CapacityStage& last = capacity.after_scale_up();
-      capacity.workloads_size() > 1 && (last.cause() == "Affinity" || last.cause() == "Controller")) {
+      capacity.workloads_size() > 1 &&
+      (last.cause() == "Affinity" || last.cause() == "Controller")) {
     remarks.push_back("To see how far the others go: --except " + ShellWord(last.workload()));
   }
   return remarks;

@@ -44,12 +44,13 @@ std::string ResilienceHeadline(const results::Resilience& resilience) {
       CountFailures(resilience, [](const OneFailure& each) { return each.stranded_count() > 0; });
   std::vector<std::string> sentences;
   if (blocked > 0) {
-    sentences.push_back(fmt::format("Draining {} never finishes.", WhichDomains(resilience, blocked)));
+    sentences.push_back(
+        fmt::format("Draining {} never finishes.", WhichDomains(resilience, blocked)));
   }
   if (stranding > 0) {
-    sentences.push_back(fmt::format("{} {} strands {}{}.", verb, WhichDomains(resilience, stranding),
-                                    stranding > 1 ? "up to " : "",
-                                    Counted(resilience.failures(0).stranded_count(), "pod")));
+    sentences.push_back(fmt::format(
+        "{} {} strands {}{}.", verb, WhichDomains(resilience, stranding),
+        stranding > 1 ? "up to " : "", Counted(resilience.failures(0).stranded_count(), "pod")));
   }
   if (sentences.empty()) {
     sentences.push_back(fmt::format("{} {} {}strands no pod.", verb,
@@ -62,8 +63,10 @@ std::string ResilienceHeadline(const results::Resilience& resilience) {
 Table FailureTable(const results::Resilience& resilience) {
   const bool drains = resilience.as() == "drain";
   const std::string noun = DomainNoun(resilience);
-  Table table{{noun == "node" ? "NODE" : noun == "zone" ? "ZONE" : "DOMAIN", ">DISPLACED",
-               ">WAIT FOR A NODE", ">STRANDED", ">NEW NODES"},
+  Table table{{noun == "node"   ? "NODE"
+               : noun == "zone" ? "ZONE"
+                                : "DOMAIN",
+               ">DISPLACED", ">WAIT FOR A NODE", ">STRANDED", ">NEW NODES"},
               {},
               8};
   if (drains) table.headings.emplace_back(">BLOCKED");

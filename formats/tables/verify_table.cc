@@ -21,8 +21,9 @@ void Render(const results::Verify& verify, Page& page) {
 
   Table disagreements{{"DISAGREEMENT", "OBSERVED, AND PREDICTED"}};
   for (const results::Verify::Disagreement& each : verify.disagreements()) {
-    disagreements.rows.push_back({each.pod().empty() ? each.node_group() : each.pod(),
-                                  fmt::format("{}; predicted: {}", each.observed(), each.predicted())});
+    disagreements.rows.push_back(
+        {each.pod().empty() ? each.node_group() : each.pod(),
+         fmt::format("{}; predicted: {}", each.observed(), each.predicted())});
   }
   page.Add(std::move(disagreements));
 
@@ -37,9 +38,10 @@ void Render(const results::Verify& verify, Page& page) {
 
   Table gaps{{">UNCHECKED", "WHY"}};
   for (const results::Verify::Gap& gap : verify.gaps()) {
-    gaps.rows.push_back({WithCommas(gap.names_size()),
-                         fmt::format("{}: {}", gap.reason(),
-                                     ListOf(std::vector(gap.names().begin(), gap.names().end()), 3))});
+    gaps.rows.push_back(
+        {WithCommas(gap.names_size()),
+         fmt::format("{}: {}", gap.reason(),
+                     ListOf(std::vector(gap.names().begin(), gap.names().end()), 3))});
   }
   page.Add(std::move(gaps));
 }

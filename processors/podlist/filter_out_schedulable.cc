@@ -1,6 +1,6 @@
-#include <plimsoll/predicates/node_search.h>
 #include <plimsoll/processors/podlist/equivalence.h>
 #include <plimsoll/processors/podlist/filter_out_schedulable.h>
+#include <plimsoll/processors/podlist/scattered_search.h>
 
 namespace plimsoll {
 
@@ -24,7 +24,7 @@ void FilterOutSchedulable::Process(Snapshot& snapshot, PodList& pending) {
   }
 
   const NodeSet eligible = EligibleNodes(snapshot);
-  NodeSearch search(eligible);
+  ScatteredSearch search(eligible, pending.size());  // The run's seed has shuffled the pods.
   EquivalenceIndex hopeless(snapshot, rules_);
   const auto find_node = [&](PodId pod) {
     NodeId node = HintFor(pod);

@@ -75,8 +75,10 @@ void VerifyGroups(Study& study, Findings& findings) {
   for (const NodeGroupId id : snapshot.groups()) {
     const NodeGroup& group = snapshot.group(id);
     if (!group.reported) {
-      findings.CannotCheck(group.name, "the input has no status of the autoscaler's for these groups");
-    } else if (auto difference = FirstDifference(*group.reported, predictions[id], any_has_candidates)) {
+      findings.CannotCheck(group.name,
+                           "the input has no status of the autoscaler's for these groups");
+    } else if (auto difference =
+                   FirstDifference(*group.reported, predictions[id], any_has_candidates)) {
       findings.Disagree(difference->first, difference->second).set_node_group(group.name);
     } else {
       findings.Agree();

@@ -1,11 +1,12 @@
 #include <map>
 
+#include <fmt/core.h>
+
 #include <plimsoll/api/internal/verify/findings.h>
+#include <plimsoll/base/limits.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/engine/scheduler/judgement.h>
-#include <fmt/core.h>
-#include <plimsoll/base/limits.h>
 
 namespace plimsoll {
 namespace {
@@ -15,12 +16,15 @@ std::string RecordedMessage(const Snapshot& snapshot, PodId pod) {
   const kube::PodStatus status = Unpack(snapshot.dictionary(), snapshot.pod(pod).status);
   for (const kube::Condition& condition : status.conditions()) {
     const std::string& message = condition.message();
-    if (!message.empty()) return message.substr(0, std::min(message.find(". "), message.size()) + 1);
+    if (!message.empty())
+      return message.substr(0, std::min(message.find(". "), message.size()) + 1);
   }
   return "";
 }
 
-std::string_view NodeCountIn(std::string_view message) { return message.substr(0, message.find(' ')); }
+std::string_view NodeCountIn(std::string_view message) {
+  return message.substr(0, message.find(' '));
+}
 
 // How many nodes fail for each reason, in words that do not depend on the scheduler's release.
 std::map<std::string, int> ReasonsIn(std::string_view message) {
@@ -39,7 +43,8 @@ std::map<std::string, int> ReasonsIn(std::string_view message) {
     for (const auto& [words, name] : kSynonyms) {
       if (reason.find(words) != std::string_view::npos) reason = name;
     }
-    counts[std::string(reason)] += std::clamp(count.value_or(0), 0, static_cast<int>(limits::kNodes));
+    counts[std::string(reason)] +=
+        std::clamp(count.value_or(0), 0, static_cast<int>(limits::kNodes));
   }
   return counts;
 }

@@ -29,12 +29,18 @@ class PlacementVerifier {
       : snapshot_(snapshot),
         findings_(findings),
         lasting_(snapshot, Only(options, filters, HoldsForGood), filters),
-        without_volumes_(snapshot, Only(options, filters, [](std::string_view name) {
-                           return HoldsForGood(name) && !name.starts_with("Volume");
-                         }), filters),
-        passing_(snapshot, Only(options, filters, [](std::string_view name) {
-                   return !HoldsForGood(name) && name != "NodeUnschedulable";
-                 }), filters) {}
+        without_volumes_(snapshot,
+                         Only(options, filters,
+                              [](std::string_view name) {
+                                return HoldsForGood(name) && !name.starts_with("Volume");
+                              }),
+                         filters),
+        passing_(snapshot,
+                 Only(options, filters,
+                      [](std::string_view name) {
+                        return !HoldsForGood(name) && name != "NodeUnschedulable";
+                      }),
+                 filters) {}
 
   void VerifyNode(NodeId node) {
     const Snapshot::Trial trial(snapshot_);
@@ -99,7 +105,9 @@ class PlacementVerifier {
     for (const auto& entry : ranked) {
       const Snapshot::Trial trial(snapshot_);
       snapshot_.RemovePod(entry.second);
-      const auto fits = [&](PodId other) { return other == entry.second || FaultOf(other).empty(); };
+      const auto fits = [&](PodId other) {
+        return other == entry.second || FaultOf(other).empty();
+      };
       if (std::ranges::all_of(faulty, fits)) return entry.second;
     }
     return ranked.front().second;
@@ -140,7 +148,8 @@ bool HasItsVolumes(const Cluster& cluster, const Pod& pod) {
 
 void VerifyPlacements(Study& study, const FilterRegistry& filters, Findings& findings) {
   Snapshot& snapshot = study.snapshot();
-  PlacementVerifier verifier(snapshot, study.scheduler().default_profile().filters, filters, findings);
+  PlacementVerifier verifier(snapshot, study.scheduler().default_profile().filters, filters,
+                             findings);
   for (const NodeId node : snapshot.nodes().ToVector()) verifier.VerifyNode(node);
   for (const PodId pod : snapshot.cluster().pods.ids()) {
     if (snapshot.pod(pod).state != Pod::State::kElsewhere) continue;
