@@ -2,9 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 from typing import Any
+
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("PLIMSOLL", ROOT / "build" / "plimsoll")).resolve()
@@ -41,3 +44,10 @@ def error(*words: Word, stdin: bytes = b"") -> str:
     assert (done.returncode, done.stdout) == (2, ""), done.stderr
     (message,) = done.stderr.splitlines()
     return message
+
+
+def require(*programs: str) -> None:
+    """Skips the test where a program is missing; but not in CI, which installs them all."""
+    if missing := [each for each in programs if shutil.which(each) is None]:
+        stop = pytest.fail if os.environ.get("PLIMSOLL_NEVER_SKIP") else pytest.skip
+        stop(f"needs {', '.join(missing)} on PATH; .ci/run shows where to get them")

@@ -50,13 +50,10 @@ class PlacementVerifier {
     for (const PodId pod : PodList(snapshot_.PodsOn(node))) {
       if (snapshot_.pod(pod).IsTerminating()) snapshot_.RemovePod(pod);
     }
-    for (PodList faulty = Faulty(pods); !faulty.empty(); faulty = Faulty(faulty)) {
-      const PodId culprit = Culprit(faulty);
-      findings_.Disagree("is on " + snapshot_.cluster().NameOf(node), FaultOf(culprit))
-          .set_pod(snapshot_.cluster().NameOf(culprit));
-      snapshot_.RemovePod(culprit);
-      std::erase(pods, culprit);
-      std::erase(faulty, culprit);
+    for (const PodId pod : Suspects(Faulty(pods))) {
+      findings_.Disagree("is on " + snapshot_.cluster().NameOf(node), FaultOf(pod))
+          .set_pod(snapshot_.cluster().NameOf(pod));
+      std::erase(pods, pod);
     }
     for (const PodId pod : pods) Accept(pod);
   }
@@ -91,26 +88,22 @@ class PlacementVerifier {
     return pods;
   }
 
-  // On an overfull node every pod is one too many. The likeliest is one without which all the rest
-  // would fit; and among those one that never ran, that breaks other rules too, or that is large.
-  PodId Culprit(const PodList& faulty) {
-    std::vector<std::pair<std::tuple<bool, bool, std::int64_t, Time>, PodId>> ranked;
-    for (const PodId pod : faulty) {
-      ranked.push_back({{snapshot_.status(pod).phase != PodStatus::Phase::kRunning,
-                         !Objection(passing_, pod).empty(),
-                         AmountOf(snapshot_.shape(pod).requests, kCpu), snapshot_.pod(pod).created},
-                        pod});
-    }
-    std::ranges::sort(ranked, std::greater());
-    for (const auto& entry : ranked) {
+  // On an overfull node every pod is one too many, and a dump does not say which came last. The
+  // suspects are those without which all the rest would fit; and of them, any that never ran.
+  PodList Suspects(const PodList& faulty) {
+    PodList suspects;
+    std::ranges::copy_if(faulty, std::back_inserter(suspects), [&](PodId pod) {
       const Snapshot::Trial trial(snapshot_);
-      snapshot_.RemovePod(entry.second);
-      const auto fits = [&](PodId other) {
-        return other == entry.second || FaultOf(other).empty();
-      };
-      if (std::ranges::all_of(faulty, fits)) return entry.second;
-    }
-    return ranked.front().second;
+      snapshot_.RemovePod(pod);
+      return std::ranges::all_of(
+          faulty, [&](PodId other) { return other == pod || FaultOf(other).empty(); });
+    });
+    if (suspects.empty()) return faulty;
+    const auto has_run = [&](PodId pod) {
+      return snapshot_.status(pod).phase == PodStatus::Phase::kRunning;
+    };
+    if (!std::ranges::all_of(suspects, has_run)) std::erase_if(suspects, has_run);
+    return suspects;
   }
 
   void Accept(PodId pod) {

@@ -1,0 +1,10 @@
+# Each file is a libFuzzer target. Outside the fuzz preset they are only there for the linter.
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_custom_target(fuzzers)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(fuzz_${name} PRIVATE plimsoll_formats)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()
