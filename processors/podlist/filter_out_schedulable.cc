@@ -18,13 +18,14 @@ NodeSet FilterOutSchedulable::EligibleNodes(const Snapshot& snapshot) const {
 
 void FilterOutSchedulable::Process(Snapshot& snapshot, PodList& pending) {
   ++loop_;
+  if (pending.empty()) return;
   const auto priority = [&](PodId pod) { return snapshot.shape(pod).priority; };
   if (!std::ranges::is_sorted(pending, std::greater(), priority)) {
     std::ranges::stable_sort(pending, std::greater(), priority);
   }
 
   const NodeSet eligible = EligibleNodes(snapshot);
-  ScatteredSearch search(eligible, pending.size());  // The run's seed has shuffled the pods.
+  ScatteredSearch search(eligible, pending.front().index());  // The run's seed has shuffled them.
   EquivalenceIndex hopeless(snapshot, rules_);
   const auto find_node = [&](PodId pod) {
     NodeId node = HintFor(pod);
