@@ -1,1 +1,1 @@
-plimsoll_folder(api PUBLIC plimsoll_engine plimsoll_formats PRIVATE TBB::tbb)
+plimsoll_folder(api PUBLIC plimsoll_engine plimsoll_formats PRIVATE Boost::headers TBB::tbb)

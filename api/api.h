@@ -32,7 +32,8 @@ struct Sources {
   Progress progress;
 };
 
-Cluster LoadCluster(const Sources& sources, const ReadOptions& options = {});
+// With `start`, it adds to that cluster.
+Cluster LoadCluster(const Sources& sources, const ReadOptions& options = {}, Cluster start = {});
 
 // What every command takes.
 struct Request {

@@ -5,8 +5,8 @@
 
 namespace plimsoll {
 
-Cluster LoadCluster(const Sources& sources, const ReadOptions& options) {
-  ClusterBuilder builder;
+Cluster LoadCluster(const Sources& sources, const ReadOptions& options, Cluster start) {
+  ClusterBuilder builder(std::move(start));
   if (sources.live) ReadLive(sources.context, builder, options, sources.progress);
   for (const std::string& path : sources.paths) {
     if (ReadPath(path, builder, options) > 0) continue;

@@ -8,6 +8,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <plimsoll/api/internal/holdup.h>
+#include <plimsoll/api/internal/parallel.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/planning/failures.h>
 
@@ -128,10 +129,7 @@ void TryInParallel(const Study& settled, std::vector<FailureBatch>& batches, Mis
     }
     batch.notes = study.snapshot().notes();
   };
-  const int cores = tbb::info::default_concurrency();
-  tbb::task_arena(threads > 0 ? std::min(threads, cores) : cores).execute([&] {
-    tbb::parallel_for(std::size_t{0}, batches.size(), run, tbb::simple_partitioner());
-  });
+  ForEachInParallel(batches.size(), threads, run);
 }
 
 auto SeverityOf(const FailureRow& row) {

@@ -46,7 +46,7 @@ decltype(auto) WithinField(std::string_view parent, auto work) {
   try {
     return work();
   } catch (InputError& error) {
-    error.InField(parent);
+    if (error.file().empty()) error.InField(parent);  // Else it is of a file that the field names.
     throw;
   }
 }

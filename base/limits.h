@@ -39,6 +39,7 @@ inline constexpr std::size_t kWaitingBytes = std::size_t{512} << 20;
 
 // Of CSV files.
 inline constexpr std::size_t kRowBytes = std::size_t{1} << 20;
+inline constexpr std::size_t kRows = 20'000'000;
 inline constexpr std::size_t kInstanceTypes = 100'000;
 
 }  // namespace plimsoll::limits

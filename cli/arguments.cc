@@ -69,7 +69,7 @@ void AddConditions(CLI::App& app, const Command& command, Invocation& call) {
       ->group(command.fail_above.empty() ? "" : "Options");
 }
 
-void AddInputAndOutput(CLI::App& app, Invocation& call) {
+void AddInputAndOutput(CLI::App& app, const Command& command, Invocation& call) {
   AddValue(app, "-f,--filename", "PATH",
            "The cluster: a JSON or YAML file, a .gz, a folder, or -. Repeatable",
            [&](const std::string& path) { call.sources.paths.push_back(path); });
@@ -78,12 +78,22 @@ void AddInputAndOutput(CLI::App& app, Invocation& call) {
            [&](const std::string& name) { call.sources.context = name; });
   AddValue(app, "-n,--namespace", "NAME", "For manifests and names that have none [default]",
            [&](const std::string& name) { call.request.reading.default_namespace = name; });
-  AddValue(app, "-o,--output", "FORMAT", "table, json or yaml [table]",
-           [&](const std::string& text) {
+  std::vector<std::string> formats = {"table", "json", "yaml"};
+  if (command.has_csv) formats.emplace_back("csv");
+  AddValue(app, "-o,--output", "FORMAT", fmt::format("{} [table]", fmt::join(formats, ", ")),
+           [&call, formats](const std::string& text) {
              const std::string name = Lowercase(text);
-             CheckChoice("--output", name, {"table", "json", "yaml"});
-             call.format = name == "json" ? TextFormat::kJson : TextFormat::kYaml;
-             if (name == "table") call.format.reset();
+             CheckChoice("--output", name, formats);
+             call.as_csv = name == "csv";
+             call.format.reset();
+             if (name == "json") call.format = TextFormat::kJson;
+             if (name == "yaml") call.format = TextFormat::kYaml;
+           });
+  AddValue(app, "--report", "FILE.html", "Also write the answer as one self-contained page",
+           [&](const std::string& path) {
+             if (!Lowercase(path).ends_with(".html") && !Lowercase(path).ends_with(".htm"))
+               throw InputError("--report", "the name must end in .html");
+             call.report_path = path;
            });
   AddValue(app, "--save", "FILE", "Write the resulting cluster, as .json, .yaml or .plim",
            [&](const std::string& path) {
@@ -160,7 +170,7 @@ void AddCommand(CLI::App& program, const Command& command, Invocation& call) {
   app.footer(fmt::format("Examples:\n{}", command.examples));
   app.preparse_callback([&](std::size_t) { call.command = command; });
 
-  AddInputAndOutput(app, call);
+  AddInputAndOutput(app, command, call);
   AddConditions(app, command, call);
   if (words.size() > 1 && words.back().ends_with('s')) {
     app.alias(std::string(words.back().substr(0, words.back().size() - 1)));
@@ -199,7 +209,7 @@ void CheckNothingIsLeft(const CLI::App& program, const Invocation& call) {
 
 void CheckInputs(const Invocation& call) {
   const Sources& sources = call.sources;
-  if (sources.paths.empty() && !sources.live) {
+  if (sources.paths.empty() && !sources.live && call.needs_cluster) {
     throw InputError("no cluster was given; name a dump with -f PATH, or use --live");
   }
   if (!sources.context.empty() && !sources.live) throw InputError("--context", "needs --live");

@@ -10,7 +10,9 @@
 
 #include <plimsoll/api/api.h>
 #include <plimsoll/config/flag_values.h>
+#include <plimsoll/formats/report/figures.h>
 #include <plimsoll/formats/tables.h>
+#include <plimsoll/formats/write/csv_writer.h>
 
 namespace plimsoll {
 
@@ -25,6 +27,10 @@ struct Outcome {
   Cluster cluster;
   std::function<void(const results::Timings&)> set_timings;
   std::function<void(Page&)> render;
+  std::vector<std::string> assumed;
+  // These two are null for most commands.
+  std::function<void(HtmlPage&)> draw;
+  std::function<void(const ByteSink&)> write_csv;
   Measures measures;
 };
 
@@ -32,15 +38,20 @@ template <typename Result>
 Outcome OutcomeOf(Answer<Result> answer, Measures (*measure)(const Result&)) {
   auto owned = std::make_unique<Result>(std::move(answer.result));
   Result& result = *owned;
-  Measures measures = measure(result);
-  measures["warning"] = result.warnings_size();
-  return {std::move(owned), std::move(answer.cluster),
+  Outcome outcome{
+      .result = std::move(owned),
+      .cluster = std::move(answer.cluster),
+      .set_timings =
           [&result](const results::Timings& timings) { *result.mutable_timings() = timings; },
-          [&result](Page& page) {
-            Render(result, page);
-            page.List("Assumed: ", result.assumed());
-          },
-          std::move(measures)};
+      .render = [&result](Page& page) { Render(result, page); },
+      .assumed = {result.assumed().begin(), result.assumed().end()},
+      .measures = measure(result)};
+  outcome.measures["warning"] = result.warnings_size();
+  if constexpr (requires(HtmlPage& page) { Draw(result, page); }) {
+    outcome.draw = [&result](HtmlPage& page) { Draw(result, page); };
+    outcome.write_csv = [&result](const ByteSink& sink) { WriteCsv(result, sink); };
+  }
+  return outcome;
 }
 
 // An argument that only one command takes.
@@ -62,6 +73,7 @@ struct Command {
   // Its measures, besides `warning`.
   std::vector<std::string> fail_on;
   std::vector<std::string> fail_above;
+  bool has_csv = false;
   std::vector<Argument> arguments;
   // Completes the command line, before any input is read. May be null. Throws InputError.
   std::function<void(Invocation&)> prepare;

@@ -23,7 +23,10 @@ struct Invocation {
   Request request;
 
   std::optional<TextFormat> format;  // Absent for a table.
+  bool as_csv = false;
   std::string save_path;
+  std::string report_path;
+  bool needs_cluster = true;
   std::vector<FailCondition> conditions;
   bool timings = false;
 };

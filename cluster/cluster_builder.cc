@@ -18,6 +18,17 @@ void CheckCount(std::size_t count, std::size_t limit, std::string_view noun) {
 
 }  // namespace
 
+ClusterBuilder::ClusterBuilder(Cluster start) : cluster_(std::move(start)) {
+  for (const NodeId id : cluster_.nodes.ids()) {
+    if (!cluster_.nodes[id].removed) nodes_by_name_.Reach(cluster_.nodes[id].name) = id;
+  }
+  for (const PodId id : cluster_.pods.ids()) {
+    const Pod& pod = cluster_.pods[id];
+    if (pod.serial == 0)
+      pods_by_name_[{cluster_.dictionary[pod.cohort].namespace_name, pod.stem}] = id;
+  }
+}
+
 void ClusterBuilder::AddPod(const PodRecord& record) {
   Dictionary& dictionary = cluster_.dictionary;
   Pod pod{.stem = dictionary.Keep(record.name),
@@ -86,7 +97,7 @@ void ClusterBuilder::AddObject(Kind kind, std::shared_ptr<const google::protobuf
 void ClusterBuilder::PutPodsOnNodes() {
   std::set<std::string> missing;
   for (Pod& pod : cluster_.pods) {
-    if (!pod.node_name || pod.state == Pod::State::kFinished) continue;
+    if (!pod.node_name || pod.state >= Pod::State::kFinished) continue;
     pod.node = nodes_by_name_.Reach(pod.node_name);
     if (pod.node) {
       pod.state = Pod::State::kBound;

@@ -13,6 +13,9 @@ namespace plimsoll {
 // Makes a Cluster from objects in any order. Of two with one name, the later counts.
 class ClusterBuilder final : public ObjectSink {
  public:
+  // It adds to what `start` has.
+  explicit ClusterBuilder(Cluster start = {});
+
   void AddPod(const PodRecord& record) override;
   void AddObject(Kind kind, std::shared_ptr<const google::protobuf::Message> message,
                  std::string_view file) override;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <plimsoll/cluster/kinds.h>
+#include <plimsoll/config/change.h>
 
 namespace plimsoll {
 
@@ -18,6 +19,13 @@ struct Manifest {
 struct Manifests {
   std::vector<Manifest> objects;  // In the order given.
   std::vector<std::string> warnings;
+};
+
+// A change with all that it needs from outside.
+struct LoadedChange {
+  Change change;
+  std::string default_namespace;
+  Manifests manifests;  // For --apply.
 };
 
 }  // namespace plimsoll

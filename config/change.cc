@@ -23,6 +23,13 @@ std::span<const ChangeFlag> ChangeFlags() {
   return kFlags;
 }
 
+std::optional<Change::Type> FindChangeType(std::string_view name) {
+  for (const ChangeFlag& flag : ChangeFlags()) {
+    if (flag.name == name) return flag.type;
+  }
+  return std::nullopt;
+}
+
 std::string Spelling(const Change& change) {
   return fmt::format("--{} {}", ChangeFlags()[static_cast<std::size_t>(change.type)].name,
                      change.argument);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,6 +35,9 @@ struct ChangeFlag {
 
 // In the order of Change::Type.
 std::span<const ChangeFlag> ChangeFlags();
+
+// By its flag's name, without dashes.
+std::optional<Change::Type> FindChangeType(std::string_view name);
 
 // "--scale deploy/shop/web=3x", for messages.
 std::string Spelling(const Change& change);

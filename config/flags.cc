@@ -295,6 +295,22 @@ const Flag* FindFlag(std::string_view name) {
   return found == Flags().end() ? nullptr : &*found;
 }
 
+std::vector<std::string> FlagNames() {
+  std::vector<std::string> names;
+  for (const Flag& flag : Flags()) names.emplace_back(flag.name);
+  return names;
+}
+
+std::vector<Setting> Overridden(std::vector<Setting> first, const std::vector<Setting>& second) {
+  std::erase_if(first, [&](const Setting& each) {
+    const Flag* flag = FindFlag(each.flag);
+    return flag != nullptr && flag->use == Flag::Use::kList &&
+           std::ranges::count(second, each.flag, &Setting::flag) > 0;
+  });
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
 void Apply(const Setting& setting, Options& options) {
   const Flag* flag = FindFlag(setting.flag);
   if (flag == nullptr) {

@@ -40,7 +40,12 @@ std::span<const Flag> Flags();
 // Null if there is none.
 const Flag* FindFlag(std::string_view name);
 
+std::vector<std::string> FlagNames();
+
 // Throws InputError, which names the flag.
 void Apply(const Setting& setting, Options& options);
+
+// `first`, less the flags that `second` replaces, and then `second`.
+std::vector<Setting> Overridden(std::vector<Setting> first, const std::vector<Setting>& second);
 
 }  // namespace plimsoll

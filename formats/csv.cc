@@ -154,13 +154,11 @@ bool CsvReader::Next() {
   return true;
 }
 
-void CsvReader::TakeHeader() { header_ = row_.cells; }
-
 void CsvReader::FindHeader(std::span<const std::string_view> required) {
   constexpr int kMostTitles = 50;
   std::vector<std::string> fewest(required.begin(), required.end());
   for (int row = 0; row <= kMostTitles && Next(); ++row) {
-    TakeHeader();
+    header_ = row_.cells;
     std::vector<std::string> missing;
     for (const std::string_view name : required) {
       if (!Find(name)) missing.emplace_back(name);
@@ -182,6 +180,13 @@ CsvReader::Column CsvReader::Find(std::string_view name) const {
     found.index = i;
   }
   return found;
+}
+
+CsvReader::Column CsvReader::FindAny(std::initializer_list<std::string_view> names) const {
+  for (const std::string_view name : names) {
+    if (const Column column = Find(name)) return column;
+  }
+  return {};
 }
 
 std::string_view CsvReader::Text(Column column) const {

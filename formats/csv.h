@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <plimsoll/base/input_error.h>
 #include <plimsoll/formats/read/byte_source.h>
 
 struct csv_parser;
@@ -40,10 +41,12 @@ class CsvReader {
 
   // Moves past any titles to the row that has all of `required`, and takes that for the header.
   void FindHeader(std::span<const std::string_view> required);
-  // Takes the present row for the header, where the caller knows best which that is.
-  void TakeHeader();
+  // Where the caller knows best what the header is.
+  void SetHeader(std::vector<std::string> header) { header_ = std::move(header); }
   // `name` is in snake_case, and also finds "Memory MiB" and "memory-mib".
   Column Find(std::string_view name) const;
+  // The first of them that there is.
+  Column FindAny(std::initializer_list<std::string_view> names) const;
 
   // Of the present row. Cells are trimmed, and empty ones at its end are dropped.
   std::span<const std::string> cells() const { return row_.cells; }
@@ -57,6 +60,14 @@ class CsvReader {
   const std::string& name() const { return name_; }
   // Throws for the present row, and names the column if there is one.
   [[noreturn]] void Fail(Column column, std::string problem) const;
+  // Calls `work`, and places any InputError from it in that column of the present row.
+  decltype(auto) Within(Column column, auto work) const {
+    try {
+      return work();
+    } catch (const InputError& error) {
+      Fail(column, error.what());
+    }
+  }
 
  private:
   struct Row {

@@ -7,6 +7,7 @@
 #include <plimsoll/proto/explain_nodes.pb.h>
 #include <plimsoll/proto/resilience.pb.h>
 #include <plimsoll/proto/results.pb.h>
+#include <plimsoll/proto/sweep.pb.h>
 #include <plimsoll/proto/verify.pb.h>
 
 // Each command's answer for people: one sentence first, then rows by workload, then what to do.
@@ -21,6 +22,8 @@ void Render(const results::ExplainNodes& explanation, Page& page);
 void Render(const results::Deschedule& cycle, Page& page);
 void Render(const results::Capacity& capacity, Page& page);
 void Render(const results::Resilience& resilience, Page& page);
+void Render(const results::Simulate& run, Page& page);
+void Render(const results::Sweep& sweep, Page& page);
 void Render(const results::ExplainPods& explanation, Page& page);
 void Render(const results::ExplainScaleUp& explanation, Page& page);
 

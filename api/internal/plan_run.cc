@@ -40,13 +40,8 @@ void ReportLedger(const Snapshot& snapshot, const Ledger& ledger, results::Plan&
     row.set_lost(eviction.lost);
     row.set_plugin(eviction.plugin);
   }
-  for (const auto& [object, rejection] : ledger.rejections) {
-    results::Plan::Rejected& row = *plan.add_rejected();
-    row.set_object(object);
-    row.set_plugin(rejection.refusal.plugin);
-    row.set_reason(rejection.refusal.reason);
-    row.set_pod_count(rejection.pod_count);
-  }
+  for (const auto& [object, rejection] : ledger.rejections)
+    *plan.add_rejected() = RowOf(object, rejection);
   for (const Ledger::Blockage& blockage : ledger.blockages) {
     results::Plan::Blocked& row = *plan.add_blocked();
     row.set_node(cluster.NameOf(blockage.node));

@@ -43,6 +43,9 @@ class Study {
   Price HourlyCostOf(std::span<const NodeId> nodes);
   // Of one more node of the group.
   Price PriceOfNewNode(NodeGroupId group);
+  // Says on what rates an estimate rests.
+  void NoteEstimate(bool is_estimated) { Noted({0, is_estimated}); }
+
   // What stands in the way of a new node for each of `pods`, or which groups would help, at `now`.
   std::vector<std::string> ScaleUpOutlook(const PodList& pods, Time now,
                                           std::vector<std::vector<Prospect>>* prospects = nullptr);

@@ -12,6 +12,8 @@ Command AdmitCommand();
 Command DescheduleCommand();
 Command CapacityCommand();
 Command ResilienceCommand();
+Command SimulateCommand();
+Command SweepCommand();
 Command VerifyCommand();
 Command CaptureCommand();
 Command ExplainPodsCommand();
@@ -23,7 +25,8 @@ inline std::vector<Command> Commands() {
   return {
       ShowCommand(),        PlanCommand(),         AdmitCommand(),          DescheduleCommand(),
       ExplainPodsCommand(), ExplainNodesCommand(), ExplainScaleUpCommand(), CapacityCommand(),
-      ResilienceCommand(),  VerifyCommand(),       CaptureCommand(),
+      ResilienceCommand(),  SimulateCommand(),     SweepCommand(),          VerifyCommand(),
+      CaptureCommand(),
   };
 }
 

@@ -96,22 +96,24 @@ void Controllers::DeletePod(PodId pod) {
   control_.Delete(pod);
 }
 
-void Controllers::NoteEviction(PodId pod, std::string_view cause) {
+void Controllers::Evict(PodId pod, std::string_view cause) {
   const Cohort& cohort = snapshot_.cohort(pod);
   const Pod& evicted = snapshot_.pod(pod);
   // A daemon or a mirror pod is its node's, and only a preempted one has a node to come back to.
   const bool is_nodes_own = cohort.is_daemon || cohort.is_mirror;
-  if (!is_nodes_own || cause == Ledger::kPreempted) {
+  if (!evicted.IsTerminating() && (!is_nodes_own || cause == Ledger::kPreempted)) {
     control_.ledger().evictions.push_back(
         {pod, evicted.node, cause, !cohort.controller && !is_nodes_own});
     ReplaceIfOrphan(pod);
   }
-  control_.Release(pod);
+  control_.Delete(pod);
 }
 
-void Controllers::Evict(PodId pod, std::string_view cause) {
-  NoteEviction(pod, cause);
-  snapshot_.RemovePod(pod);
+void Controllers::EvictAllFrom(NodeId node, std::string_view cause) {
+  for (const PodId pod : PodList(snapshot_.PodsOn(node))) {
+    Evict(pod, cause);
+    if (snapshot_.pod(pod).node) control_.Remove(pod);
+  }
 }
 
 void Controllers::NoteBinding(PodId pod) {

@@ -15,6 +15,7 @@ class Controllers {
               const AdmissionRegistry& plugins = DefaultAdmissionPlugins());
 
   PodControl& control() { return control_; }
+  Time now() const { return control_.now(); }
 
   // Throws InputError if the workloads want more than limits::kPods in all, before any is made.
   void CheckPodLimit() const;
@@ -24,8 +25,8 @@ class Controllers {
 
   // Removes a pod from its node. Its controller will make another, even one that the input lacks.
   void Evict(PodId pod, std::string_view cause);
-  // The same for a pod that the scheduler is about to remove.
-  void NoteEviction(PodId pod, std::string_view cause);
+  // The same for all the pods of a node that is lost. They have no time to terminate.
+  void EvictAllFrom(NodeId node, std::string_view cause);
   void NoteBinding(PodId pod);
   // A node has come, gone or changed.
   void NoteNodes();

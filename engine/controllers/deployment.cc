@@ -82,6 +82,15 @@ Rollout RolloutOf(PodControl& control, const Object& deployment) {
   return rollout;
 }
 
+bool HasOldPods(PodControl& control, const Object& deployment, const Rollout& rollout) {
+  return !rollout.old.empty() ||
+         std::ranges::any_of(control.ownership().ChildrenOf(deployment.key),
+                             [&](const Object* each) {
+                               return each != rollout.current.replica_set &&
+                                      !control.ownership().TerminatingPodsOf(each->key).empty();
+                             });
+}
+
 // One step of a rolling update: new pods within the surge, then old ones out within what may be
 // unavailable, those that serve nobody first.
 void Roll(const kube::Workload::RollingUpdate& limits, std::int64_t replicas, Rollout& rollout) {
@@ -139,9 +148,11 @@ kube::Workload ReplicaSetFor(const Object& deployment, const std::string& name,
 void SyncDeployment(PodControl& control, const Object& deployment) {
   const kube::Workload::Spec& spec = deployment.As<kube::Workload>().spec();
   Rollout rollout = RolloutOf(control, deployment);
-  if (rollout.old.empty() || spec.strategy().type() == "Recreate") {
-    rollout.current.replicas = spec.replicas();
+  if (spec.strategy().type() == "Recreate") {
+    if (!HasOldPods(control, deployment, rollout)) rollout.current.replicas = spec.replicas();
     for (Generation& old : rollout.old) old.replicas = 0;
+  } else if (rollout.old.empty()) {
+    rollout.current.replicas = spec.replicas();
   } else if (!spec.paused()) {
     Roll(spec.strategy().rolling_update(), spec.replicas(), rollout);
   }

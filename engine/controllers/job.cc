@@ -17,14 +17,16 @@ bool HasEnded(const kube::Workload& job) {
   });
 }
 
-// It ends in the minute of the run. A plan has no clock, so an earlier plan may have taken the
-// next.
+// The real name ends in the minute of the run. Each name makes a cohort, so a simulation of a year
+// takes the first number that is free again instead.
 std::string NextJobName(PodControl& control, const Object& cron_job) {
   Snapshot& snapshot = control.snapshot();
-  auto minute = std::chrono::floor<std::chrono::minutes>(control.now()).time_since_epoch().count();
-  while (true) {
-    std::string name = fmt::format("{}-{}", cron_job.metadata->name(), ++minute);
-    if (!snapshot.dictionary().Find(name)) return name;
+  for (int number = 1;; ++number) {
+    std::string name = fmt::format("{}{}{}", cron_job.metadata->name(), kGeneratedInfix, number);
+    const ObjectKey key{Kind::kJob, cron_job.key.namespace_name,
+                        snapshot.dictionary().Intern(name)};
+    if (snapshot.objects().Find(key) == nullptr && control.ownership().ActivePodsOf(key).empty())
+      return name;
   }
 }
 
@@ -79,6 +81,20 @@ bool TriggerCronJob(PodControl& control, const Object& cron_job) {
   control.ownership().Register(Put(snapshot, Kind::kJob, std::move(job)));
   control.Touch(cron_job.key);
   return true;
+}
+
+void CompleteJobPod(PodControl& control, PodId pod) {
+  Snapshot& snapshot = control.snapshot();
+  const Object* job = ControllerOf(snapshot.cluster(), snapshot.cohort(pod));
+  control.Remove(pod);
+  if (job == nullptr || job->key.kind != Kind::kJob) return;
+  job = &Edit<kube::Workload>(snapshot, *job, [](kube::Workload& edited) {
+    edited.mutable_status()->set_succeeded(edited.status().succeeded() + 1);
+  });
+  const bool is_done =
+      PodsWantedByJob(*job) == 0 && control.ownership().ActivePodsOf(job->key).empty();
+  if (is_done && OwnerOf(snapshot.cluster(), *job) != nullptr)
+    snapshot.EraseObject(ObjectKey(job->key));
 }
 
 void LabelJobPods(kube::Workload& job) {

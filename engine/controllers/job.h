@@ -16,6 +16,9 @@ int PodsWantedByJob(const Object& job);
 
 void SyncJob(PodControl& control, const Object& job);
 
+// The pod has succeeded. A CronJob's Job that is thereby done is forgotten.
+void CompleteJobPod(PodControl& control, PodId pod);
+
 // What a CronJob does at a scheduled time. Returns whether it started a Job.
 bool TriggerCronJob(PodControl& control, const Object& cron_job);
 

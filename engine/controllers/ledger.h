@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <plimsoll/processors/admission/admission.h>
+#include <plimsoll/proto/results.pb.h>
 
 namespace plimsoll {
 
@@ -47,5 +48,15 @@ struct Ledger {
   int peak_node_count = 0;
   int round_count = 0;
 };
+
+inline results::Plan::Rejected RowOf(const std::string& object,
+                                     const Ledger::Rejection& rejection) {
+  results::Plan::Rejected row;
+  row.set_object(object);
+  row.set_plugin(rejection.refusal.plugin);
+  row.set_reason(rejection.refusal.reason);
+  row.set_pod_count(rejection.pod_count);
+  return row;
+}
 
 }  // namespace plimsoll

@@ -25,7 +25,7 @@ std::vector<const Object*> Ownership::ChildrenOf(const ObjectKey& owner) const {
   return children;
 }
 
-PodList Ownership::ActivePodsOf(const ObjectKey& controller) {
+PodList Ownership::PodsOf(const ObjectKey& controller, bool terminating) {
   const Dictionary& dictionary = snapshot_.dictionary();
   for (; cohorts_seen_ < dictionary.cohort_count(); ++cohorts_seen_) {
     const Cohort& cohort = dictionary[CohortId(cohorts_seen_)];
@@ -36,7 +36,9 @@ PodList Ownership::ActivePodsOf(const ObjectKey& controller) {
   PodList pods;
   for (const CohortId cohort : cohorts_[controller]) {
     for (const PodId pod : snapshot_.census().MembersOf(cohort)) {
-      if (snapshot_.pod(pod).IsActive()) pods.push_back(pod);
+      const Pod& member = snapshot_.pod(pod);
+      if (terminating ? member.node && member.IsTerminating() : member.IsActive())
+        pods.push_back(pod);
     }
   }
   std::ranges::sort(pods);

@@ -20,9 +20,12 @@ class Ownership {
   std::vector<const Object*> ChildrenOf(const ObjectKey& owner) const;
 
   // Those that name `controller` and count as its replicas, oldest id first.
-  PodList ActivePodsOf(const ObjectKey& controller);
+  PodList ActivePodsOf(const ObjectKey& controller) { return PodsOf(controller, false); }
+  PodList TerminatingPodsOf(const ObjectKey& controller) { return PodsOf(controller, true); }
 
  private:
+  PodList PodsOf(const ObjectKey& controller, bool terminating);
+
   const Snapshot& snapshot_;
   std::map<ObjectKey, std::set<ObjectKey>> children_;
   std::map<ObjectKey, std::vector<CohortId>> cohorts_;

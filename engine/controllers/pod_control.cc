@@ -177,14 +177,16 @@ void PodControl::Touch(PodId pod) {
   budgets_.Touch(snapshot_.pod(pod).cohort);
 }
 
-void PodControl::Release(PodId pod) {
+void PodControl::Remove(PodId pod) {
   Touch(pod);
   const Symbol namespace_name = snapshot_.cohort(pod).namespace_name;
-  if (snapshot_.objects().InNamespace(Kind::kResourceQuota, namespace_name).empty()) return;
-  if (snapshot_.pod(pod).state != Pod::State::kFinished) {
-    admission_.Charge(ExportPod(snapshot_.dictionary(), snapshot_.pod(pod), {}), -1);
+  if (!snapshot_.objects().InNamespace(Kind::kResourceQuota, namespace_name).empty()) {
+    if (snapshot_.pod(pod).state != Pod::State::kFinished) {
+      admission_.Charge(ExportPod(snapshot_.dictionary(), snapshot_.pod(pod), {}), -1);
+    }
+    RetryRefused();  // What it frees may let in a pod that the quota has refused.
   }
-  RetryRefused();  // What it frees may let in a pod that the quota has refused.
+  snapshot_.RemovePod(pod);
 }
 
 void PodControl::RetryRefused() {
@@ -196,9 +198,16 @@ void PodControl::RetryRefused() {
   }
 }
 
-void PodControl::Delete(PodId pod) {
-  Release(pod);
-  snapshot_.RemovePod(pod);
+void PodControl::Delete(PodId id) {
+  Pod pod = snapshot_.pod(id);
+  if (!pods_terminate_ || !pod.node) {
+    Remove(id);
+  } else if (!pod.IsTerminating()) {
+    pod.deleted = now_ + std::chrono::seconds(std::clamp<std::int64_t>(
+                             snapshot_.cohort(id).grace_seconds, 0, 1'000'000'000));
+    snapshot_.UpdatePod(id, pod);
+    Touch(id);
+  }
 }
 
 }  // namespace plimsoll

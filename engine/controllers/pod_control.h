@@ -29,6 +29,9 @@ class PodControl {
   Budgets& budgets() { return budgets_; }
   Admission& admission() { return admission_; }
   Time now() const { return now_; }
+  void set_now(Time now) { now_ = now; }
+  // From now on a deleted pod stays on its node, terminating, until it is removed.
+  void LetPodsTerminate() { pods_terminate_ = true; }
 
   // Creates `count` pods of the controller, or as many as admission lets through, and enters the
   // rest in the ledger. Throws InputError past limits::kPods.
@@ -48,9 +51,8 @@ class PodControl {
   void RetryRefused();
 
   void Delete(PodId pod);
-  // For a pod that someone else is about to remove.
-  void Release(PodId pod);
-
+  // At once, terminating or not.
+  void Remove(PodId pod);
   // Its workload and its budgets have to look again.
   void Touch(PodId pod);
   void Touch(const ObjectKey& workload) { touched_.insert(workload); }
@@ -70,6 +72,7 @@ class PodControl {
   Snapshot& snapshot_;
   Ledger& ledger_;
   Time now_;
+  bool pods_terminate_ = false;
   Admission admission_;
   Ownership ownership_;
   Revisions revisions_;

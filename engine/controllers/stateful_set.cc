@@ -1,3 +1,5 @@
+#include <set>
+
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/engine/controllers/stateful_set.h>
@@ -18,10 +20,15 @@ class StatefulSetSync {
         first_(spec_.ordinals().start()),
         end_(first_ + spec_.replicas()),
         in_order_(spec_.pod_management_policy() != "Parallel") {
-    for (const PodId pod : control.ownership().ActivePodsOf(set.key)) {
+    const auto ordinal_of = [&](PodId pod) {
       const std::string_view name = snapshot_.pod(pod).stem;
-      if (const auto ordinal = ParseInteger<int>(name.substr(name.rfind('-') + 1)))
-        pods_[*ordinal] = pod;
+      return ParseInteger<int>(name.substr(name.rfind('-') + 1));
+    };
+    for (const PodId pod : control.ownership().ActivePodsOf(set.key)) {
+      if (const auto ordinal = ordinal_of(pod)) pods_[*ordinal] = pod;
+    }
+    for (const PodId pod : control.ownership().TerminatingPodsOf(set.key)) {
+      if (const auto ordinal = ordinal_of(pod)) leaving_.insert(*ordinal);
     }
   }
 
@@ -30,7 +37,7 @@ class StatefulSetSync {
     control_.Satisfy(set_);
     if (CreateMissing()) {
       DeleteSurplus();
-      if (ReplaceOutdated()) return;
+      if (leaving_.empty() && ReplaceOutdated()) return;
     }
     NoteStalledRollout();
   }
@@ -56,7 +63,7 @@ class StatefulSetSync {
     for (std::int64_t ordinal = first_; ordinal < end_ && (all_available || !in_order_);
          ++ordinal) {
       const auto pod = pods_.find(ordinal);
-      if (pod == pods_.end()) missing.push_back(ordinal);
+      if (pod == pods_.end() && !leaving_.contains(ordinal)) missing.push_back(ordinal);
       all_available &= pod != pods_.end() && IsAvailable(snapshot_, pod->second);
       const auto held_back = spec_.replicas() - std::ssize(pods_) - std::ssize(missing);
       if (in_order_ && !all_available && held_back > 0) {
@@ -149,6 +156,7 @@ class StatefulSetSync {
   std::int64_t end_;
   bool in_order_;
   std::map<std::int64_t, PodId> pods_;
+  std::set<std::int64_t> leaving_;  // Their names are taken until they are gone.
 };
 
 }  // namespace

@@ -34,14 +34,16 @@ void Autoscaler::ViewForScaleDown(Time now, const std::function<void(const Scale
   work({snapshot_, checker_, inspector_, drain_rules_, scale_down_order_, now});
 }
 
-std::vector<Unneeded> Autoscaler::FindUnneeded(Time now) {
+std::vector<Unneeded> Autoscaler::FindUnneeded(
+    Time now, const std::function<std::size_t(std::vector<NodeId>&)>& shortlist) {
   std::vector<Unneeded> unneeded;
   if (!options_.scale_down.enabled || !IsClusterHealthy(now)) return unneeded;
   ViewForScaleDown(now, [&](const ScaleDownView& view) {
     RemovalJudge judge(view, options_);
     std::vector<NodeId> candidates = judge.Candidates();
     std::erase_if(candidates, [&](NodeId node) { return !cloud_.CanDelete(node); });
-    unneeded = judge.FindUnneeded(candidates, MostUnneeded(options_));
+    const std::size_t most = shortlist ? shortlist(candidates) : limits::kNodes;
+    unneeded = judge.FindUnneeded(candidates, std::min(most, MostUnneeded(options_)));
   });
   if (options_.scale_down.max_drain_parallelism < 1) {
     std::erase_if(unneeded, [](const Unneeded& each) { return !each.is_empty; });

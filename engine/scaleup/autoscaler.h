@@ -41,7 +41,9 @@ class Autoscaler {
   void ViewForScaleDown(Time now, const std::function<void(const ScaleDownView&)>& work);
 
   // The nodes that a loop finds unneeded, in the order in which it would remove them.
-  std::vector<Unneeded> FindUnneeded(Time now);
+  // `shortlist`, unless null, may drop and reorder the candidates, and says how many to find.
+  std::vector<Unneeded> FindUnneeded(
+      Time now, const std::function<std::size_t(std::vector<NodeId>&)>& shortlist = nullptr);
 
   // Whether the node can go as things stand now.
   bool MayRemove(NodeId node, Time now);

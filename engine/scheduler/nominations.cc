@@ -5,8 +5,7 @@ namespace plimsoll {
 Nominations::Nominations(Snapshot& snapshot) : snapshot_(snapshot) {
   for (const PodId pod : snapshot.pending_pods()) {
     if (const NodeId node = snapshot.FindNode(snapshot.status(pod).nominated_node)) {
-      nodes_.Insert(node);
-      nominees_[node].push_back(pod);
+      Add(pod, node);
     }
   }
 }
@@ -14,8 +13,8 @@ Nominations::Nominations(Snapshot& snapshot) : snapshot_(snapshot) {
 void Nominations::Seat(PodId pod, NodeId node) const {
   if (!nodes_.Contains(node)) return;
   for (const PodId nominee : nominees_.at(node)) {
-    const bool still_waits =
-        snapshot_.pending_pods().Contains(nominee) && snapshot_.status(nominee).nominated_node;
+    const bool still_waits = snapshot_.pending_pods().Contains(nominee) &&
+                             snapshot_.status(nominee).nominated_node == snapshot_.node(node).name;
     if (nominee != pod && still_waits &&
         snapshot_.shape(nominee).priority >= snapshot_.shape(pod).priority) {
       snapshot_.Bind(nominee, node);

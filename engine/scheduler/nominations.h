@@ -13,6 +13,11 @@ class Nominations {
  public:
   explicit Nominations(Snapshot& snapshot);
 
+  void Add(PodId pod, NodeId node) {
+    nodes_.Insert(node);
+    nominees_[node].push_back(pod);
+  }
+
   // As PodFit's.
   Word Keep(const PodFit& fit, PodId pod, std::size_t word, Word nodes) const;
   std::vector<Failure> Diagnose(const PodFit& fit, PodId pod, std::size_t word, Word nodes) const;

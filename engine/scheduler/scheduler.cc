@@ -11,7 +11,7 @@ namespace plimsoll {
 Scheduler::Scheduler(Snapshot& snapshot, std::uint64_t seed, const Plugins& plugins)
     : snapshot_(snapshot),
       random_(seed),
-      running_(RunningStatus(snapshot.dictionary())),
+      started_(RunningStatus(snapshot.dictionary())),
       unschedulable_(UnschedulableStatus(snapshot.dictionary())) {
   for (Profile& profile : CompileProfiles(snapshot, plugins)) {
     frameworks_.emplace_back(snapshot, std::move(profile), plugins);
@@ -105,7 +105,7 @@ PodList Scheduler::Queue() const {
 void Scheduler::Start(PodId pod, NodeId node, Time now) {
   BindVolumes(snapshot_, pod, node);
   Pod started = snapshot_.pod(pod);
-  started.status = running_;
+  started.status = started_;
   started.started = now;
   snapshot_.UpdatePod(pod, started);
   snapshot_.Bind(pod, node);
@@ -114,13 +114,36 @@ void Scheduler::Start(PodId pod, NodeId node, Time now) {
 void Scheduler::MarkUnschedulable(PodId pod) {
   const PodStatus status = snapshot_.status(pod);
   if (status.verdict == PodStatus::Verdict::kUnschedulable && !status.nominated_node) return;
+  SetStatus(pod, unschedulable_);
+}
+
+void Scheduler::SetStatus(PodId pod, StatusId status) {
   Pod marked = snapshot_.pod(pod);
-  marked.status = unschedulable_;
+  marked.status = status;
   snapshot_.UpdatePod(pod, marked);
 }
 
+void Scheduler::LetPodsStartUnready() { started_ = UnreadyStatus(snapshot_.dictionary()); }
+
+bool Scheduler::AwaitsVictims(PodId pod) const {
+  const NodeId node = snapshot_.FindNode(snapshot_.status(pod).nominated_node);
+  return node && std::ranges::any_of(snapshot_.PodsOn(node), [&](PodId other) {
+           return snapshot_.pod(other).IsTerminating() &&
+                  snapshot_.shape(other).priority < snapshot_.shape(pod).priority;
+         });
+}
+
+bool Scheduler::Evict(const PodList& victims, const Hooks& hooks) {
+  bool are_gone = true;
+  for (const PodId victim : victims) {
+    hooks.evict ? hooks.evict(victim) : snapshot_.RemovePod(victim);
+    are_gone &= !snapshot_.pod(victim).node;
+  }
+  return are_gone;
+}
+
 bool Scheduler::RunOnce(Time now, const Hooks& hooks) {
-  const Nominations nominations(snapshot_);
+  Nominations nominations(snapshot_);
   bool bound_any = false;
   bool freed_room = false;
   CohortId hopeless;  // Until something is bound, what one replica found holds for the next.
@@ -131,6 +154,7 @@ bool Scheduler::RunOnce(Time now, const Hooks& hooks) {
     Preemption place;
     if (!cohort || cohort != hopeless) {
       place.node = Choose(pod, nominations);
+      if (!place.node && AwaitsVictims(pod)) continue;
       if (!place.node && hooks.before_preempting) hooks.before_preempting();
       if (!place.node) place = ChooseVictims(pod, nominations).value_or(Preemption());
     }
@@ -140,9 +164,10 @@ bool Scheduler::RunOnce(Time now, const Hooks& hooks) {
       MarkUnschedulable(pod);
       continue;
     }
-    for (const PodId victim : place.victims) {
-      if (hooks.on_preempt) hooks.on_preempt(victim);
-      snapshot_.RemovePod(victim);
+    if (!Evict(place.victims, hooks)) {
+      SetStatus(pod, NominatedStatus(snapshot_.dictionary(), snapshot_.node(place.node).name));
+      nominations.Add(pod, place.node);
+      continue;
     }
     if (hooks.on_bind) hooks.on_bind(pod);
     Start(pod, place.node, now);

@@ -28,8 +28,9 @@ class Scheduler {
     std::function<bool(PodId)> tries;
     // The moment to bring disruption budgets up to date.
     std::function<void()> before_preempting;
-    // These hear of a decision just before it is carried out.
-    std::function<void(PodId victim)> on_preempt;
+    // Deletes a victim, which may stay to terminate. By default it is removed at once.
+    std::function<void(PodId victim)> evict;
+    // Hears of a binding just before it is made.
     std::function<void(PodId)> on_bind;
   };
 
@@ -37,11 +38,15 @@ class Scheduler {
   Scheduler(Snapshot& snapshot, std::uint64_t seed, const Plugins& plugins = {});
 
   // Tries each pending pod once, by priority and then age: binds it, preempts for it and binds it,
-  // or marks it unschedulable. Victims are removed at once. Returns whether it bound any.
+  // or marks it unschedulable. If its victims take time to go, it is nominated. Returns whether it
+  // bound any.
   bool RunOnce(Time now, const Hooks& hooks = {});
 
   // Binds the pod and its volumes, and has it running.
   void Start(PodId pod, NodeId node, Time now);
+
+  // From now on a pod that it starts is not ready, until someone says so.
+  void LetPodsStartUnready();
 
   // The profile that the pod names; the default one, with a warning, if it is not configured.
   Framework& FrameworkOf(PodId pod);
@@ -60,12 +65,16 @@ class Scheduler {
   PodList Queue() const;
   void Sample(PodId pod, Framework& framework, const Nominations& nominations);
   bool HasLowerPriorityPods(Priority priority);
+  bool AwaitsVictims(PodId pod) const;
+  // Returns whether they are gone.
+  bool Evict(const PodList& victims, const Hooks& hooks);
+  void SetStatus(PodId pod, StatusId status);
   void MarkUnschedulable(PodId pod);
 
   Snapshot& snapshot_;
   Random random_;
   std::deque<Framework> frameworks_;
-  StatusId running_;
+  StatusId started_;
   StatusId unschedulable_;
 
   std::size_t next_node_ = 0;  // Where the next search starts.

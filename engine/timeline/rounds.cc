@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <plimsoll/cluster/edit_nodes.h>
+#include <plimsoll/engine/scaledown/deletion.h>
 #include <plimsoll/engine/scaledown/missing_controllers.h>
 #include <plimsoll/engine/timeline/cycle_watch.h>
 #include <plimsoll/engine/timeline/rounds.h>
@@ -11,20 +12,10 @@
 namespace plimsoll {
 namespace {
 
-constexpr Symbol kDeletionCandidate = symbols::Of("DeletionCandidateOfClusterAutoscaler");
-
 // Step 4. Ages stay as they are at --now.
 void RunDescheduler(Planner& planner, Descheduler& descheduler) {
-  const DescheduleReport report =
-      descheduler.RunOnce(planner.options().now.value_or(planner.now()));
-  for (const DescheduleReport::Eviction& each : report.evictions) {
-    const Cohort& cohort = planner.snapshot().cohort(each.pod);
-    const bool is_lost = planner.snapshot().pod(each.pod).IsActive() && !cohort.controller;
-    planner.ledger().evictions.push_back({each.pod, each.node, Ledger::kDescheduled, is_lost,
-                                          std::string(each.plugin), each.reason});
-    planner.controllers().DeletePod(each.pod);
-  }
-  if (!report.evictions.empty()) planner.Settle();
+  if (planner.Deschedule(descheduler, planner.options().now.value_or(planner.now())))
+    planner.Settle();
 }
 
 // The soft taint steers the scheduler away from nodes that are soon to go.
@@ -32,10 +23,10 @@ void MarkUnneeded(Planner& planner, const std::vector<Unneeded>& unneeded) {
   if (planner.options().autoscaler.scale_down.max_bulk_soft_taint_count == 0) return;
   Snapshot& snapshot = planner.snapshot();
   for (const NodeId node : snapshot.nodes().ToVector()) {
-    RemoveTaint(snapshot, node, kDeletionCandidate);
+    RemoveTaint(snapshot, node, kSoftTaint.key);
   }
   for (const Unneeded& each : unneeded) {
-    AddTaint(snapshot, each.node, {kDeletionCandidate, symbols::kEmpty, Effect::kPreferNoSchedule});
+    AddTaint(snapshot, each.node, kSoftTaint);
   }
 }
 
@@ -43,12 +34,7 @@ void MarkUnneeded(Planner& planner, const std::vector<Unneeded>& unneeded) {
 // budget holds one back, the node stays, and the others stay evicted.
 void DrainAndRemove(Planner& planner, NodeId node) {
   Snapshot& snapshot = planner.snapshot();
-  PodList pods = snapshot.PodsOn(node);
-  std::erase_if(pods, [&](PodId pod) {
-    return snapshot.cohort(pod).is_daemon || snapshot.cohort(pod).is_mirror ||
-           IsExpendable(snapshot.shape(pod),
-                        planner.options().autoscaler.expendable_pods_priority_cutoff);
-  });
+  PodList pods = PodsToEvict(snapshot, node, planner.options().autoscaler);
   AddTaint(snapshot, node, {symbols::kToBeDeleted});
   const PodList refused = planner.EvictWithinBudgets(std::move(pods), Ledger::kScaleDown);
   for (const PodId pod : refused) {

@@ -37,7 +37,7 @@ bool SimulatedCloud::IsBarred(const Node& node) const {
 }
 
 bool SimulatedCloud::CanBoot(NodeGroupId group) const {
-  if (sold_out_.Contains(group)) return false;
+  if (std::ranges::count(sold_out_, group) > 0) return false;
   return barred_.empty() || !expected_[group] || !Bootable(group).empty();
 }
 
@@ -97,7 +97,7 @@ Node SimulatedCloud::AsItBoots(Node node) const {
 std::vector<Node> SimulatedCloud::Bootable(NodeGroupId group) const {
   std::vector<Node> nodes;
   const std::optional<Node>& expected = expected_[group];
-  if (!expected || sold_out_.Contains(group)) return nodes;
+  if (!expected || std::ranges::count(sold_out_, group) > 0) return nodes;
   const std::vector<Symbol>& zones = snapshot_.group(group).zones;
   for (const Symbol zone : zones.empty() ? std::vector{Symbol()} : zones) {
     const Node node = AsItBoots(InZone(*expected, zone));
@@ -116,38 +116,56 @@ Symbol SimulatedCloud::NextName(const NodeGroup& group) {
   }
 }
 
-std::vector<SimulatedCloud::Boot> SimulatedCloud::BootUpcoming(Time now) {
-  Dictionary& dictionary = snapshot_.dictionary();
+IdVector<NodeGroupId, int> SimulatedCloud::CountMembers() const {
   IdVector<NodeGroupId, int> members(expected_.size());
-  std::map<std::pair<NodeGroupId, Symbol>, int> in_zone;
   for (const NodeId id : snapshot_.nodes()) {
-    const Node& node = snapshot_.node(id);
-    if (!node.group) continue;
-    ++members[node.group];
-    ++in_zone[{node.group, ZoneOf(dictionary, node)}];
+    if (const NodeGroupId group = snapshot_.node(id).group) ++members[group];
+  }
+  return members;
+}
+
+std::vector<SimulatedCloud::Machine> SimulatedCloud::Launch(NodeGroupId group, int count,
+                                                            std::span<const Node> booting) const {
+  const std::vector<Node> kinds = Bootable(group);
+  if (kinds.empty()) return {};
+  const auto zone_of = [&](const Node& node) { return ZoneOf(snapshot_.dictionary(), node); };
+  std::map<Symbol, int> in_zone;
+  for (const Node& node : booting) ++in_zone[zone_of(node)];
+  for (const NodeId id : snapshot_.nodes()) {
+    if (snapshot_.node(id).group == group) ++in_zone[zone_of(snapshot_.node(id))];
   }
 
-  std::vector<Boot> boots;
-  for (const NodeGroupId group : snapshot_.groups()) {
-    if (members[group] >= snapshot_.group(group).size) continue;
-    const std::vector<Node> kinds = Bootable(group);
-    // The autoscaler gives up on nodes that never come.
-    if (kinds.empty()) snapshot_.Resize(group, members[group]);
-    const Symbol wanted = ZoneOf(dictionary, ExpectedOf(group));
-    const auto is_wanted = [&](const Node& node) { return ZoneOf(dictionary, node) == wanted; };
-    for (int count = members[group]; count < snapshot_.group(group).size; ++count) {
-      Node node = std::ranges::min(kinds, {}, [&](const Node& kind) {
-        return std::pair(in_zone[{group, ZoneOf(dictionary, kind)}], !is_wanted(kind));
-      });
-      ++in_zone[{group, ZoneOf(dictionary, node)}];
-      node.name = node.hostname = NextName(snapshot_.group(group));
-      node.created = now;
-      node.conditions = ReadyConditions(dictionary, true, now);
-      boots.push_back(
-          {snapshot_.AddNode(node), !is_wanted(node) && std::ranges::any_of(kinds, is_wanted)});
-    }
+  const Symbol wanted = zone_of(ExpectedOf(group));
+  const auto is_wanted = [&](const Node& node) { return zone_of(node) == wanted; };
+  std::vector<Machine> machines;
+  for (; count > 0; --count) {
+    const Node node = std::ranges::min(kinds, {}, [&](const Node& kind) {
+      return std::pair(in_zone[zone_of(kind)], !is_wanted(kind));
+    });
+    ++in_zone[zone_of(node)];
+    machines.push_back({node, !is_wanted(node) && std::ranges::any_of(kinds, is_wanted)});
   }
-  return boots;
+  return machines;
+}
+
+std::vector<SimulatedCloud::Machine> SimulatedCloud::LaunchUpcoming() {
+  const IdVector<NodeGroupId, int> members = CountMembers();
+  std::vector<Machine> all;
+  for (const NodeGroupId group : snapshot_.groups()) {
+    const int missing = snapshot_.group(group).size - members[group];
+    if (missing <= 0) continue;
+    const std::vector<Machine> machines = Launch(group, missing);
+    if (machines.empty()) snapshot_.Resize(group, members[group]);
+    all.insert(all.end(), machines.begin(), machines.end());
+  }
+  return all;
+}
+
+NodeId SimulatedCloud::Join(Node node, Time now) {
+  node.name = node.hostname = NextName(snapshot_.group(node.group));
+  node.created = now;
+  node.conditions = ReadyConditions(snapshot_.dictionary(), true, now);
+  return snapshot_.AddNode(node);
 }
 
 }  // namespace plimsoll

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <plimsoll/cluster/snapshot.h>
@@ -12,8 +14,8 @@ namespace plimsoll {
 // the fewest members, and with whatever `spec.boots` says.
 class SimulatedCloud final : public Cloud {
  public:
-  struct Boot {
-    NodeId node;
+  struct Machine {
+    Node node;              // Without a name, until it joins.
     bool detoured = false;  // The autoscaler wanted it in another zone, which will get its turn.
   };
 
@@ -28,14 +30,24 @@ class SimulatedCloud final : public Cloud {
   void Expect(NodeGroupId group, const Node& expected) { expected_[group] = expected; }
   Node ExpectedOf(NodeGroupId group) const { return expected_[group].value_or(Node()); }
 
-  // Adds a ready node for each that a group is short of its size.
-  std::vector<Boot> BootUpcoming(Time now);
+  // The group's next `count` machines, beside its members and those that are `booting`; none if it
+  // cannot boot.
+  std::vector<Machine> Launch(NodeGroupId group, int count,
+                              std::span<const Node> booting = {}) const;
+  // One for each node that a group is short of its size. A group that cannot boot gives those up.
+  std::vector<Machine> LaunchUpcoming();
+  // Adds the machine to the cluster, ready.
+  NodeId Join(Node node, Time now);
+  IdVector<NodeGroupId, int> CountMembers() const;
 
   // From now on no node boots: of that group, or that the selector would match. Nor does one
   // that it matches go, since an outage takes the cloud's controls with it.
-  void StockOut(NodeGroupId group) { sold_out_.Insert(group); }
+  void StockOut(NodeGroupId group) { sold_out_.push_back(group); }
   void Bar(Selector nodes) { barred_.push_back(std::move(nodes)); }
 
+  // Each ends one of those.
+  void Restock(NodeGroupId group) { sold_out_.erase(std::ranges::find(sold_out_, group)); }
+  void Unbar(const Selector& nodes) { barred_.erase(std::ranges::find(barred_, nodes)); }
   // What cannot boot in `other` cannot boot here either.
   void ShareOutagesOf(const SimulatedCloud& other) {
     sold_out_ = other.sold_out_;
@@ -54,7 +66,7 @@ class SimulatedCloud final : public Cloud {
 
   Snapshot& snapshot_;
   IdVector<NodeGroupId, std::optional<Node>> expected_;
-  IdSet<NodeGroupId> sold_out_;
+  std::vector<NodeGroupId> sold_out_;
   std::vector<Selector> barred_;
   int last_serial_ = 0;
 };

@@ -19,6 +19,34 @@ std::string MonthlyChangeText(double hourly, bool estimated) {
                      MonthlyText(std::abs(hourly), false));
 }
 
+std::string DollarsText(double dollars, bool estimated) {
+  return fmt::format(
+      "{}${}", estimated ? "~" : "",
+      dollars < 1000 ? fmt::format("{:.2f}", dollars) : WithCommas(std::llround(dollars)));
+}
+
+std::string SpanText(double seconds) {
+  constexpr auto kUnits = std::to_array<std::pair<std::int64_t, char>>(
+      {{86'400, 'd'}, {3600, 'h'}, {60, 'm'}, {1, 's'}});
+  const std::int64_t whole = std::llround(seconds);
+  for (std::size_t i = 0; i + 1 < kUnits.size(); ++i) {
+    const auto [large, small] = std::pair(kUnits.at(i), kUnits.at(i + 1));
+    if (whole < large.first) continue;
+    const std::int64_t rest = whole % large.first / small.first;
+    return fmt::format("{}{}{}", whole / large.first, large.second,
+                       rest == 0 ? "" : fmt::format("{}{}", rest, small.second));
+  }
+  return fmt::format("{}s", whole);
+}
+
+std::string SettingsText(const results::Sweep& sweep,
+                         const results::Sweep::Combination& combination) {
+  std::string text;
+  for (const std::string& name : sweep.varied())
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, combination.settings().at(name));
+  return text.empty() ? "as given" : text;
+}
+
 std::string FromTo(int from, int to) {
   return from == to ? WithCommas(from) : fmt::format("{} → {}", WithCommas(from), WithCommas(to));
 }
@@ -30,6 +58,15 @@ std::string CountAndVerb(int count, std::string_view noun, std::string_view sing
 
 std::string ShortOwner(const std::string& workload, const std::string& pod) {
   return workload.empty() ? pod : workload.substr(workload.find('/') + 1);
+}
+
+Table RejectedTable(const google::protobuf::RepeatedPtrField<results::Plan::Rejected>& rejected) {
+  Table table{{"REFUSED", ">PODS", "WHY"}};
+  for (const results::Plan::Rejected& each : rejected) {
+    table.rows.push_back({each.object(), each.pod_count() > 0 ? WithCommas(each.pod_count()) : "-",
+                          each.plugin() + ": " + each.reason()});
+  }
+  return table;
 }
 
 Table ResizeTable(const google::protobuf::RepeatedPtrField<results::Resize>& resizes) {

@@ -8,6 +8,7 @@
 
 #include <plimsoll/formats/tables/page.h>
 #include <plimsoll/proto/results.pb.h>
+#include <plimsoll/proto/sweep.pb.h>
 
 // What the commands' tables have in common.
 namespace plimsoll {
@@ -15,6 +16,16 @@ namespace plimsoll {
 // "$1,261", "~$1,261" for an estimate; with a sign, "+$1,261".
 std::string MonthlyText(double hourly, bool estimated);
 std::string MonthlyChangeText(double hourly, bool estimated);
+
+// "$12.40", "~$1,261".
+std::string DollarsText(double dollars, bool estimated);
+
+// "45s", "2m10s", "3h20m", "7d".
+std::string SpanText(double seconds);
+
+// "expander=price nodeStartup=2m".
+std::string SettingsText(const results::Sweep& sweep,
+                         const results::Sweep::Combination& combination);
 
 // "6 → 10", or "6" if they are equal.
 std::string FromTo(int from, int to);
@@ -28,6 +39,8 @@ std::string ShortOwner(const std::string& workload, const std::string& pod);
 
 // NODE GROUP, NODES, MAX, $/MONTH and a remark.
 Table ResizeTable(const google::protobuf::RepeatedPtrField<results::Resize>& resizes);
+
+Table RejectedTable(const google::protobuf::RepeatedPtrField<results::Plan::Rejected>& rejected);
 
 template <typename Row>
 struct Gathered {

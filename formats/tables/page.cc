@@ -75,17 +75,17 @@ std::string Printable(std::string_view text) {
   return printable;
 }
 
-void Page::BeginBlock() {
+void TextPage::BeginBlock() {
   if (!text_.empty()) text_ += '\n';
 }
 
-void Page::Line(std::string_view line, std::string_view style) {
+void TextPage::Line(std::string_view line, std::string_view style) {
   line = line.substr(0, line.find_last_not_of(' ') + 1);
   text_ += colour_ && !style.empty() ? fmt::format("\x1b[{}m{}\x1b[0m\n", style, line)
                                      : fmt::format("{}\n", line);
 }
 
-void Page::Wrap(std::string_view prefix, std::string_view text, std::string_view style) {
+void TextPage::Wrap(std::string_view prefix, std::string_view text, std::string_view style) {
   const std::size_t indent = WidthOf(prefix);
   const std::string printable = Printable(text);
   std::string line(prefix);
@@ -101,18 +101,18 @@ void Page::Wrap(std::string_view prefix, std::string_view text, std::string_view
   Line(line, style);
 }
 
-void Page::Headline(std::string_view text) {
+void TextPage::Headline(std::string_view text) {
   BeginBlock();
   Wrap("", text, kBold);
 }
 
-void Page::Paragraph(std::string_view text) {
+void TextPage::Paragraph(std::string_view text) {
   if (text.empty()) return;
   BeginBlock();
   Wrap("", text);
 }
 
-void Page::Command(std::string_view text) {
+void TextPage::Command(std::string_view text) {
   const std::string printable = Printable(text);
   std::string line = " ";
   bool in_quotes = false;  // The shell's.
@@ -130,11 +130,16 @@ void Page::Command(std::string_view text) {
   Line(line, "");
 }
 
-void Page::Fact(std::string_view label, std::string_view text) {
+void TextPage::Items(std::string_view prefix, const std::vector<std::string>& items) {
+  BeginBlock();
+  for (const std::string& item : items) Wrap(prefix, item);
+}
+
+void TextPage::Fact(std::string_view label, std::string_view text) {
   if (!text.empty()) Wrap(fmt::format("  {:<15}", label), text);
 }
 
-void Page::Add(Table table) {
+void TextPage::Add(Table table) {
   auto& rows = table.rows;
   if (rows.empty()) return;
   const std::size_t left_out =

@@ -17,30 +17,46 @@ struct Table {
   std::size_t most_rows = 15;
 };
 
-// Text for people, 100 columns wide: blocks with a blank line between.
+// An answer for people, as blocks. All text is the user's, and stays text.
 class Page {
  public:
-  explicit Page(bool colour) : colour_(colour) {}
+  virtual ~Page() = default;
 
   // The answer, in a sentence or two.
-  void Headline(std::string_view text);
-  void Paragraph(std::string_view text);
-  // Under the block before: a line for a shell, broken only where it can still be pasted.
-  void Command(std::string_view text);
-
+  virtual void Headline(std::string_view text) = 0;
+  // Nothing, if `text` is empty.
+  virtual void Paragraph(std::string_view text) = 0;
+  // Under the block before: a line for a shell.
+  virtual void Command(std::string_view text) = 0;
   // A line under the block before, unless `text` is empty.
-  void Fact(std::string_view label, std::string_view text);
-  // A line for each item, wrapped and hanging under `prefix`.
+  virtual void Fact(std::string_view label, std::string_view text) = 0;
+  // Nothing, for one without rows.
+  virtual void Add(Table table) = 0;
+  // A line for each item, after `prefix`.
   void List(std::string_view prefix, const auto& items) {
-    if (!items.empty()) BeginBlock();
-    for (const auto& item : items) Wrap(prefix, item);
+    if (!items.empty()) Items(prefix, std::vector<std::string>(items.begin(), items.end()));
   }
-  // Its last column wraps. Nothing is written for one without rows.
-  void Add(Table table);
+
+ private:
+  virtual void Items(std::string_view prefix, const std::vector<std::string>& items) = 0;
+};
+
+// For a terminal: 100 columns wide, with a blank line between blocks. A table's last column wraps,
+// and a command is broken only where it can still be pasted.
+class TextPage final : public Page {
+ public:
+  explicit TextPage(bool colour) : colour_(colour) {}
+
+  void Headline(std::string_view text) override;
+  void Paragraph(std::string_view text) override;
+  void Command(std::string_view text) override;
+  void Fact(std::string_view label, std::string_view text) override;
+  void Add(Table table) override;
 
   const std::string& text() const { return text_; }
 
  private:
+  void Items(std::string_view prefix, const std::vector<std::string>& items) override;
   void BeginBlock();
   void Wrap(std::string_view prefix, std::string_view text, std::string_view style = "");
   void Line(std::string_view line, std::string_view style);

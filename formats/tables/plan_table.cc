@@ -79,15 +79,6 @@ Table PendingTable(const results::Plan& plan, bool caused) {
   return table;
 }
 
-Table RejectedTable(const results::Plan& plan) {
-  Table table{{"REFUSED", ">PODS", "WHY"}};
-  for (const results::Plan::Rejected& each : plan.rejected()) {
-    table.rows.push_back({each.object(), each.pod_count() > 0 ? WithCommas(each.pod_count()) : "-",
-                          each.plugin() + ": " + each.reason()});
-  }
-  return table;
-}
-
 Table BlockedTable(const results::Plan& plan) {
   Table table{{"NOT DRAINED", ">PODS", "WHY"}};
   const auto key = [](const results::Plan::Blocked& each) {
@@ -122,7 +113,7 @@ void Render(const results::Plan& plan, Page& page) {
   page.List("", plan.cycle());
   page.Add(ResizeTable(plan.node_groups()));
   page.Paragraph(BaselineSentence(plan));
-  page.Add(RejectedTable(plan));
+  page.Add(RejectedTable(plan.rejected()));
   page.Add(BlockedTable(plan));
   page.Add(PendingTable(plan, true));
   page.List("", plan.stalled());

@@ -15,7 +15,8 @@ std::vector<Word>& ScatteredSearch::OpenNodesOf(const PodFit& fit) {
   return open_.try_emplace(fit.serial(), among_).first->second;
 }
 
-NodeId ScatteredSearch::NearestByWords(const PodFit& fit, std::vector<Word>& open, std::size_t start) const {
+NodeId ScatteredSearch::NearestByWords(const PodFit& fit, std::vector<Word>& open,
+                                       std::size_t start) const {
   NodeId nearest;
   std::size_t least = order_.size();
   for (std::size_t word = 0; word < open.size(); ++word) {
@@ -23,7 +24,8 @@ NodeId ScatteredSearch::NearestByWords(const PodFit& fit, std::vector<Word>& ope
     open[word] = fit.KeepFixed(word, fit.KeepNarrowing(word, open[word]));
     for (Word left = fit.KeepShifting(word, open[word]); left != 0; left &= left - 1) {
       const auto node = FirstOf<NodeId>(word, left);
-      const std::size_t distance = places_[node] + (places_[node] < start ? order_.size() : 0) - start;
+      const std::size_t distance =
+          places_[node] + (places_[node] < start ? order_.size() : 0) - start;
       if (distance < least) std::tie(least, nearest) = std::pair(distance, node);
     }
   }

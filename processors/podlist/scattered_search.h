@@ -1,11 +1,12 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-#include <plimsoll/base/random.h>
-#include <plimsoll/predicates/pod_fit.h>
-
 #include <cstdint>
 #include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include <plimsoll/base/random.h>
+#include <plimsoll/predicates/pod_fit.h>
 
 namespace plimsoll {
 

@@ -125,9 +125,7 @@ CATALOGS = {
     "plain": b"name,vcpu,memory_mib,on_demand_usd,max_pods\nm1.large,2,8192,0.125,29\n",
     "german": b"Preise\r\n\r\nName;vCPU;Memory_MiB;On_Demand_USD;Max_Pods\r\n"
     b"m1.large;2;8192;0,125;29\r\n;;;;\r\n",
-    "utf-16": "name\tvcpu\tmemory_mib\ton_demand_usd\tmax_pods\nM1.LARGE\t2\t8192\t$0.125\t29".encode(
-        "utf-16"
-    ),
+    "utf-16": "name\tvcpu\tmemory_mib\ton_demand_usd\nM1.LARGE\t2\t8192\t$0.125".encode("utf-16"),
 }
 
 

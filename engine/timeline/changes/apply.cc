@@ -17,11 +17,6 @@ namespace {
 
 using google::protobuf::Message;
 
-bool IsConfiguration(Kind kind) {
-  return kind == Kind::kNodeGroup || kind == Kind::kConfigMap ||
-         InfoOf(kind).scope == KindInfo::Scope::kFile;
-}
-
 std::string NameOfManifest(const Manifest& manifest) {
   const kube::ObjectMeta& metadata = MetadataOf(*manifest.message);
   return ObjectName(InfoOf(manifest.kind).name, metadata.namespace_(), metadata.name());
@@ -269,6 +264,11 @@ class Applier {
 };
 
 }  // namespace
+
+bool IsConfiguration(Kind kind) {
+  return kind == Kind::kNodeGroup || kind == Kind::kConfigMap ||
+         InfoOf(kind).scope == KindInfo::Scope::kFile;
+}
 
 void ApplyConfiguration(std::span<const LoadedChange> changes, Cluster& cluster) {
   for (const LoadedChange& change : changes) {

@@ -4,6 +4,25 @@
 namespace plimsoll {
 namespace {
 
+void DeleteNamespaceContents(ControlPlane& plane, Symbol name) {
+  Snapshot& snapshot = plane.snapshot();
+  for (const PodId pod : snapshot.cluster().pods.ids()) {
+    if (snapshot.pod(pod).state != Pod::State::kGone &&
+        snapshot.cohort(pod).namespace_name == name) {
+      plane.controllers().control().Delete(pod);
+    }
+  }
+  for (const KindInfo& info : Kinds()) {
+    while (info.scope == KindInfo::Scope::kNamespace) {
+      const std::vector<const Object*> objects = snapshot.objects().InNamespace(info.kind, name);
+      if (objects.empty()) break;
+      plane.controllers().DeleteObject(ObjectKey(objects.front()->key));
+    }
+  }
+}
+
+}  // namespace
+
 // A node that a budget keeps from draining stays, and so does its group.
 void DeleteNodeGroup(Planner& planner, NodeGroupId id) {
   Snapshot& snapshot = planner.snapshot();
@@ -25,41 +44,21 @@ void DeleteNodeGroup(Planner& planner, NodeGroupId id) {
   snapshot.UpdateGroup(id, std::move(group));
 }
 
-void DeleteNamespaceContents(Planner& planner, Symbol name) {
-  Snapshot& snapshot = planner.snapshot();
-  for (const PodId pod : snapshot.cluster().pods.ids()) {
-    if (snapshot.pod(pod).state != Pod::State::kGone &&
-        snapshot.cohort(pod).namespace_name == name) {
-      planner.controllers().control().Delete(pod);
-    }
-  }
-  for (const KindInfo& info : Kinds()) {
-    while (info.scope == KindInfo::Scope::kNamespace) {
-      const std::vector<const Object*> objects = snapshot.objects().InNamespace(info.kind, name);
-      if (objects.empty()) break;
-      planner.controllers().DeleteObject(ObjectKey(objects.front()->key));
-    }
-  }
-}
-
-}  // namespace
-
-void DeleteObject(Planner& planner, std::string_view argument, std::string_view default_namespace) {
-  Snapshot& snapshot = planner.snapshot();
+void DeleteObject(ControlPlane& plane, std::string_view argument,
+                  std::string_view default_namespace) {
+  Snapshot& snapshot = plane.snapshot();
   const ObjectKey key = ParseObjectKey(snapshot.dictionary(), argument, default_namespace);
   const std::string_view name = snapshot.dictionary()[key.name];
-  if (key.kind == Kind::kNodeGroup) {
-    DeleteNodeGroup(planner, FindGroup(snapshot, name));
-  } else if (key.kind == Kind::kNode) {
+  if (key.kind == Kind::kNode) {
     for (const NodeId node : FindNodes(snapshot, name).nodes)
-      planner.RemoveNode(node, Ledger::kNodeReclaimed);
+      plane.RemoveNode(node, Ledger::kNodeReclaimed);
   } else if (key.kind == Kind::kPod) {
-    planner.controllers().DeletePod(
+    plane.controllers().DeletePod(
         FindPod(snapshot, name, snapshot.dictionary()[key.namespace_name]));
   } else {
     FindObject(snapshot, argument, default_namespace);
-    if (key.kind == Kind::kNamespace) DeleteNamespaceContents(planner, key.name);
-    planner.controllers().DeleteObject(key);
+    if (key.kind == Kind::kNamespace) DeleteNamespaceContents(plane, key.name);
+    plane.controllers().DeleteObject(key);
   }
 }
 

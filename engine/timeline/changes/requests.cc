@@ -97,10 +97,10 @@ kube::PodSpec RunningSpecOf(PodControl& control, const Object& workload) {
 
 }  // namespace
 
-void ChangeRequests(Planner& planner, std::string_view argument,
+void ChangeRequests(ControlPlane& plane, std::string_view argument,
                     std::string_view default_namespace) {
-  Snapshot& snapshot = planner.snapshot();
-  PodControl& control = planner.controllers().control();
+  Snapshot& snapshot = plane.snapshot();
+  PodControl& control = plane.controllers().control();
   const Assignment assignment = SplitAssignment(argument, "cpu:500m,memory:1Gi");
   const bool by_vpa = Lowercase(assignment.value) == "vpa";
   const std::optional<double> factor = ParseFactor(assignment.value);

@@ -6,9 +6,9 @@
 namespace plimsoll {
 
 // As kubectl does it: by an annotation that makes the template a new one.
-void RestartWorkloads(Planner& planner, std::string_view argument,
+void RestartWorkloads(ControlPlane& plane, std::string_view argument,
                       std::string_view default_namespace) {
-  Snapshot& snapshot = planner.snapshot();
+  Snapshot& snapshot = plane.snapshot();
   for (const ObjectKey& key :
        FindWorkloads(snapshot, argument, default_namespace, HindranceToRolling)) {
     Edit<kube::Workload>(snapshot, *snapshot.objects().Find(key), [&](kube::Workload& workload) {
@@ -16,11 +16,11 @@ void RestartWorkloads(Planner& planner, std::string_view argument,
           *workload.mutable_spec()->mutable_template_()->mutable_metadata()->mutable_annotations();
       // A plan has no clock, so a saved cluster may have been restarted at this very time.
       const std::string* earlier = FindValue(annotations, kRestartedAtAnnotation);
-      const bool is_taken = earlier != nullptr && *earlier == FormatTime(planner.now());
+      const bool is_taken = earlier != nullptr && *earlier == FormatTime(plane.now());
       SetValue(annotations, kRestartedAtAnnotation,
-               FormatTime(planner.now() + std::chrono::seconds(is_taken ? 1 : 0)));
+               FormatTime(plane.now() + std::chrono::seconds(is_taken ? 1 : 0)));
     });
-    planner.controllers().control().Touch(key);
+    plane.controllers().control().Touch(key);
   }
 }
 

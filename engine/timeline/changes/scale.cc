@@ -8,9 +8,9 @@
 
 namespace plimsoll {
 
-void ScaleWorkloads(Planner& planner, std::string_view argument,
+void ScaleWorkloads(ControlPlane& plane, std::string_view argument,
                     std::string_view default_namespace) {
-  Snapshot& snapshot = planner.snapshot();
+  Snapshot& snapshot = plane.snapshot();
   const Assignment assignment = SplitAssignment(argument, "10");
   const bool to_maximum = Lowercase(assignment.value) == "max";
   const std::optional<double> factor = to_maximum ? std::nullopt : ParseFactor(assignment.value);
@@ -35,7 +35,7 @@ void ScaleWorkloads(Planner& planner, std::string_view argument,
       replicas = std::max(0.0, std::ceil((*factor * workload.Get<Workload>().replicas) - 1e-9));
     CheckReplicas(snapshot, workload, replicas);
     SetReplicas(snapshot, workload, static_cast<int>(replicas));
-    planner.controllers().control().Touch(key);
+    plane.controllers().control().Touch(key);
   }
 }
 

@@ -1,0 +1,229 @@
+#include <filesystem>
+
+#include <boost/math/distributions/students_t.hpp>
+
+#include <plimsoll/api/internal/parallel.h>
+#include <plimsoll/api/internal/plan_run.h>
+#include <plimsoll/api/internal/study.h>
+#include <plimsoll/api/sweep.h>
+#include <plimsoll/base/text.h>
+
+namespace plimsoll {
+namespace {
+
+struct Axis {
+  std::string name;
+  std::vector<std::string> values;
+};
+
+// Changes the inputs of one run.
+struct Variation {
+  Request request;
+  std::optional<Scenario> scenario;
+  Sources more;
+
+  void Take(const Setting& setting) {
+    const auto& [name, value] = setting;
+    if (name == "file") {
+      if (!std::filesystem::exists(value))
+        throw InputError(Quoted(value) + " is not a file or a folder");
+      more.paths.push_back(value);
+    } else if (const std::optional<Change::Type> type = FindChangeType(name)) {
+      request.changes.push_back({*type, value});
+    } else if (FindFlag(name) != nullptr) {
+      Options scratch;
+      Apply(setting, scratch);
+      request.settings = Overridden(std::move(request.settings), {setting});
+    } else if (!scenario || !SetScenarioTime(*scenario, name, value)) {
+      std::vector<std::string> known = ScenarioTimeNames();
+      if (std::ranges::count(known, name) > 0) throw InputError(name + " needs a scenario");
+      std::ranges::copy(FlagNames(), std::back_inserter(known));
+      throw InputError(Quoted(name) + " is no flag, change or scenario's time, nor file" +
+                       Suggestion(name, known));
+    }
+  }
+};
+
+std::vector<Axis> AxesOf(const SweepQuestion& question) {
+  std::vector<Axis> axes;
+  for (const auto& [name, value] : question.vary) {
+    auto axis = std::ranges::find(axes, name, &Axis::name);
+    if (axis == axes.end()) axis = axes.insert(axis, {name});
+    axis->values.push_back(value);
+  }
+  return axes;
+}
+
+std::uint64_t FirstSeedOf(const Variation& variation) {
+  Options options;
+  for (const Setting& each :
+       Overridden(variation.scenario ? variation.scenario->settings : std::vector<Setting>(),
+                  variation.request.settings)) {
+    if (each.flag == "seed") Apply(each, options);
+  }
+  return options.seed;
+}
+
+results::Summary AsOneMonth(const results::Plan& plan) {
+  constexpr double kSeconds = kHoursInMonth * 3600;
+  results::Summary summary;
+  summary.set_duration_seconds(kSeconds);
+  summary.set_hourly_cost(plan.cost().hourly_after());
+  summary.set_total_cost(plan.cost().hourly_after() * kHoursInMonth);
+  summary.set_cost_estimated(plan.cost().estimated());
+  summary.set_node_count(plan.node_count_after());
+  summary.set_node_hours(plan.node_count_after() * kHoursInMonth);
+  summary.set_peak_node_count(plan.peak_node_count());
+  summary.set_pods_started(plan.placements_size());
+  summary.set_eviction_count(plan.evictions_size());
+  summary.set_pending_count(plan.pending_size());
+  summary.set_pending_pod_seconds(plan.pending_size() * kSeconds);
+  return summary;
+}
+
+results::Sweep::Estimate EstimateOf(std::span<const results::Sweep::Run> runs, auto measure) {
+  const auto count = static_cast<double>(runs.size());
+  // From the first value on, so that equal values have exactly that mean, and no margin.
+  const auto offset = [&](const auto& run) {
+    return static_cast<double>(std::invoke(measure, run.summary()) -
+                               std::invoke(measure, runs[0].summary()));
+  };
+  double mean = 0;
+  for (const auto& run : runs) mean += offset(run) / count;
+  double squares = 0;
+  for (const auto& run : runs) squares += (offset(run) - mean) * (offset(run) - mean);
+
+  results::Sweep::Estimate estimate;
+  estimate.set_mean(std::invoke(measure, runs[0].summary()) + mean);
+  if (runs.size() > 1) {
+    estimate.set_margin(boost::math::quantile(boost::math::students_t(count - 1), 0.975) *
+                        std::sqrt(squares / (count - 1) / count));
+  }
+  return estimate;
+}
+
+results::Sweep::Combination CombinationOf(std::span<const results::Sweep::Run> runs) {
+  using results::Summary;
+  results::Sweep::Combination row;
+  *row.mutable_settings() = runs[0].settings();
+  row.set_run_count(static_cast<int>(runs.size()));
+  *row.mutable_total_cost() = EstimateOf(runs, &Summary::total_cost);
+  *row.mutable_pending_pod_seconds() = EstimateOf(runs, &Summary::pending_pod_seconds);
+  *row.mutable_pending_seconds_p99() = EstimateOf(runs, &Summary::pending_seconds_p99);
+  *row.mutable_under_provisioned_seconds() = EstimateOf(runs, &Summary::under_provisioned_seconds);
+  *row.mutable_peak_node_count() = EstimateOf(runs, &Summary::peak_node_count);
+  *row.mutable_eviction_count() = EstimateOf(runs, &Summary::eviction_count);
+  *row.mutable_node_count() = EstimateOf(runs, &Summary::node_count);
+  *row.mutable_pending_count() = EstimateOf(runs, &Summary::pending_count);
+  return row;
+}
+
+void MarkUnbeaten(results::Sweep& sweep) {
+  // To a millionth of a dollar, so that the order of a sum decides nothing.
+  const auto point = [](const results::Sweep::Combination* each) {
+    return std::pair(std::round(each->total_cost().mean() * 1e6),
+                     each->pending_pod_seconds().mean());
+  };
+  std::vector<results::Sweep::Combination*> by_cost;
+  for (auto& each : *sweep.mutable_combinations()) by_cost.push_back(&each);
+  std::ranges::sort(by_cost, {}, point);
+  const results::Sweep::Combination* best = nullptr;
+  for (auto* each : by_cost) {
+    each->set_unbeaten(best == nullptr || point(each).second < point(best).second ||
+                       point(each) == point(best));
+    if (each->unbeaten()) best = each;
+  }
+}
+
+}  // namespace
+
+std::size_t CountSweepRuns(const SweepQuestion& question) {
+  if (question.seeds < 1) throw InputError("--seeds", "must be at least 1");
+  Variation scratch{.scenario = question.scenario};
+  for (const Setting& each : question.vary) WithinField("--vary", [&] { scratch.Take(each); });
+  auto count = static_cast<double>(question.seeds);
+  for (const Axis& axis : AxesOf(question)) count *= static_cast<double>(axis.values.size());
+  if (count > limits::kSweepRuns)
+    throw InputError("the sweep is past the limit of " + Counted(limits::kSweepRuns, "run"));
+  return static_cast<std::size_t>(count);
+}
+
+results::Sweep::Run RunOfSweep(const Cluster& cluster, const Request& request,
+                               const SweepQuestion& question, std::size_t index) {
+  results::Sweep::Run run;
+  Variation variation{request, question.scenario};
+  std::size_t stride = CountSweepRuns(question);
+  for (const auto& [name, values] : AxesOf(question)) {
+    stride /= values.size();
+    const std::string& value = (*run.mutable_settings())[name] =
+        values[index / stride % values.size()];
+    variation.Take({name, value});
+  }
+  const std::uint64_t seed = FirstSeedOf(variation) + (index % question.seeds);
+  run.set_seed(static_cast<std::int64_t>(seed));
+  variation.Take({"seed", std::to_string(seed)});
+  variation.request.reading.threads = 1;
+  Cluster own = variation.more.paths.empty()
+                    ? cluster
+                    : LoadCluster(variation.more, variation.request.reading, cluster);
+
+  const auto take_notes = [&](const auto& result) {
+    *run.mutable_warnings() = result.warnings();
+    *run.mutable_assumed() = result.assumed();
+  };
+  if (variation.scenario) {
+    const results::Simulate result =
+        Simulate(std::move(own), *variation.scenario, variation.request).result;
+    *run.mutable_summary() = result.summary();
+    take_notes(result);
+  } else {
+    const results::Plan plan =
+        RunPlan(std::move(own), variation.request, LoadChanges(variation.request)).answer.result;
+    *run.mutable_summary() = AsOneMonth(plan);
+    take_notes(plan);
+    if (!plan.settled())
+      run.add_warnings("Some plans never settle, and count as they were when they stopped.");
+  }
+  return run;
+}
+
+results::Sweep SummariseSweep(const SweepQuestion& question,
+                              std::vector<results::Sweep::Run> runs) {
+  if (runs.size() != CountSweepRuns(question))
+    throw InputError("the runs are not those of this sweep");
+  results::Sweep sweep;
+  sweep.set_compares_plans(!question.scenario);
+  for (const Axis& axis : AxesOf(question)) sweep.add_varied(axis.name);
+  for (std::size_t first = 0; first < runs.size(); first += question.seeds) {
+    *sweep.add_combinations() = CombinationOf(std::span(runs).subspan(first, question.seeds));
+  }
+  MarkUnbeaten(sweep);
+  Notes notes;
+  for (results::Sweep::Run& run : runs) {
+    for (const std::string& each : run.warnings()) notes.Warn(each);
+    for (const std::string& each : run.assumed()) notes.Assume(each);
+    if (run.summary().cost_estimated()) sweep.set_cost_estimated(true);
+    *sweep.add_runs() = std::move(run);
+  }
+  sweep.mutable_warnings()->Assign(notes.warnings().begin(), notes.warnings().end());
+  sweep.mutable_assumed()->Assign(notes.assumed().begin(), notes.assumed().end());
+  return sweep;
+}
+
+Answer<results::Sweep> Sweep(Cluster cluster, const Request& request,
+                             const SweepQuestion& question) {
+  if (std::ranges::count(request.changes, "-", &Change::argument) > 0) {
+    throw InputError("--apply",
+                     "a sweep reads its manifests for each run, so they must be in a file");
+  }
+  std::vector<results::Sweep::Run> runs(CountSweepRuns(question));
+  ForEachInParallel(
+      runs.size(), request.reading.threads,
+      [&](std::size_t index) { runs[index] = RunOfSweep(cluster, request, question, index); },
+      "Sweeping", question.progress);
+  results::Sweep sweep = SummariseSweep(question, std::move(runs));
+  for (const std::string& each : sweep.warnings()) cluster.notes.Warn(each);
+  return {std::move(sweep), std::move(cluster)};
+}
+
+}  // namespace plimsoll

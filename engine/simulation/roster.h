@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include <plimsoll/cluster/snapshot.h>
+
+namespace plimsoll {
+
+using WorkloadId = Id<struct WorkloadTag>;
+
+// Each workload's pods and load as they are now, kept up to date without a scan.
+class Roster {
+ public:
+  // Terminating pods are in no count.
+  struct Entry {
+    std::string name;  // As WorkloadNameOf has it; "Pod" for all pods without an owner.
+    int pending = 0;
+    int running = 0;  // Those that have a node.
+    int ready = 0;
+    std::int64_t ready_cpu = 0;  // Requested.
+    CohortId ready_cohort;       // Of the pod that last turned ready.
+    bool is_placeholder = false;
+
+    bool has_load = false;
+    double load = 0;
+    double load_cpu = 0;          // The millicores that it takes.
+    bool wants_too_many = false;  // Its HPA is held at `maxReplicas`.
+  };
+
+  // Counts the pods that there are. `snapshot` outlives it.
+  explicit Roster(const Snapshot& snapshot);
+
+  WorkloadId Named(const std::string& name);
+  WorkloadId Of(CohortId cohort);
+  const Entry& operator[](WorkloadId id) const { return entries_[id]; }
+  IdRange<WorkloadId> ids() const { return entries_.ids(); }
+  Entry& Edit(WorkloadId id) {
+    changed_.Insert(id);
+    return entries_[id];
+  }
+
+  void OnPodChange(const Pod& pod, const Pod& before);
+  IdSet<WorkloadId> TakeChanged() { return std::exchange(changed_, {}); }
+
+ private:
+  void Count(const Pod& pod, int sign);
+
+  const Snapshot& snapshot_;
+  IdVector<WorkloadId, Entry> entries_;
+  std::map<std::string, WorkloadId> by_name_;
+  IdVector<CohortId, WorkloadId> by_cohort_;
+  IdSet<WorkloadId> changed_;
+};
+
+}  // namespace plimsoll

@@ -1,0 +1,149 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <plimsoll/base/text.h>
+#include <plimsoll/formats/scenario/load_file.h>
+#include <plimsoll/formats/scenario/time_column.h>
+
+namespace plimsoll {
+namespace {
+
+struct LoadRow {
+  Duration at{};
+  double value = 0;
+  long line = 0;
+};
+
+class LoadReader {
+ public:
+  LoadReader(CsvReader csv, const LoadFileOptions& options, Notes& notes)
+      : csv_(std::move(csv)), options_(options), notes_(notes) {}
+
+  LoadSeries Read() {
+    FindColumns();
+    std::vector<LoadRow> rows = ReadRows();
+    std::ranges::stable_sort(rows, {}, &LoadRow::at);
+    const Duration origin = rows.front().at + options_.skip;
+    if (origin > rows.back().at) throw InputError("skip leaves no row").InFile(csv_.name());
+    for (LoadRow& row : rows) row.at -= origin;
+
+    LoadSeries series = value_ ? AsValues(rows) : AsRequests(rows);
+    const auto first = std::ranges::upper_bound(series, Duration(), {}, &LoadStep::at) - 1;
+    series.erase(series.begin(), first);
+    series.front().at = {};
+    return series;
+  }
+
+ private:
+  // The data begin at the first row with a time; the row before it, if as wide, is the header.
+  void FindColumns() {
+    constexpr int kMostTitles = 50;
+    std::vector<std::string> above;
+    for (int row = 0;; ++row) {
+      if (row > kMostTitles || !csv_.Next())
+        throw InputError("has no row that starts with a time").InFile(csv_.name());
+      if (std::ranges::any_of(csv_.cells(), TimeColumn::IsTime)) break;
+      above.assign(csv_.cells().begin(), csv_.cells().end());
+    }
+    if (above.size() >= csv_.cells().size()) csv_.SetHeader(above);
+    time_ = csv_.FindAny({"timestamp", "time", "date", "datetime", "date_time", "seconds"});
+    if (!time_) time_ = {0};
+
+    const std::size_t width = std::max(above.size(), csv_.cells().size());
+    if (!options_.column.empty()) {
+      value_ = csv_.Find(options_.column);
+      if (!value_)
+        csv_.Fail({}, "there is no column " + Quoted(options_.column) +
+                          Suggestion(options_.column, above));
+    } else if (!options_.window) {
+      value_ = width == 2 ? CsvReader::Column{1 - time_.index} : csv_.Find("value");
+    }
+    if (!value_ && !options_.window) {
+      notes_.Assume(fmt::format(
+          "Each row of {} is one request, and its load is requests a minute{}.", csv_.name(),
+          width > 1 ? "; to read one of its columns, name it as `column`" : ""));
+    }
+  }
+
+  std::vector<LoadRow> ReadRows() {
+    std::vector<LoadRow> rows;
+    TimeColumn times;
+    do {
+      if (rows.size() == limits::kRows)
+        csv_.Fail({}, "past the limit of " + Counted(limits::kRows, "row"));
+      const std::optional<double> value = value_ ? csv_.Number(value_) : 1;
+      if (!value) continue;
+      if (*value < 0 || *value > 1e15) csv_.Fail(value_, "must be from 0 to 1e15");
+      csv_.Within(time_, [&] { times.Add(csv_.Text(time_)); });
+      rows.push_back({.value = *value, .line = csv_.line()});
+    } while (csv_.Next());
+    if (rows.empty()) throw InputError("has no value").InFile(csv_.name());
+    const std::vector<Duration> read =
+        csv_.Within(time_, [&] { return std::move(times).Finish(); });
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i].at = read[i];
+    return rows;
+  }
+
+  LoadSeries AsValues(const std::vector<LoadRow>& rows) {
+    LoadSeries series;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (i == 0 || rows[i].at != rows[i - 1].at) {
+        series.push_back({rows[i].at, rows[i].value});
+      } else if (rows[i].value != rows[i - 1].value) {
+        throw InputError(
+            fmt::format("has the time of line {}, and another value", rows[i - 1].line))
+            .AtLine(rows[i].line)
+            .InFile(csv_.name());
+      }
+    }
+    WarnOfGaps(rows);
+    return series;
+  }
+
+  // Only where most rows are evenly spaced: a file written by hand has a row for each change.
+  void WarnOfGaps(const std::vector<LoadRow>& rows) {
+    std::vector<Duration> steps;
+    for (std::size_t i = 1; i < rows.size(); ++i) steps.push_back(rows[i].at - rows[i - 1].at);
+    if (steps.size() < 4) return;
+    std::vector<Duration> sorted = steps;
+    std::ranges::sort(sorted);
+    const Duration usual = sorted[sorted.size() / 2];
+    if (usual == Duration() || 3 * std::ranges::count(steps, usual) < 2 * std::ssize(steps)) return;
+    std::vector<std::string> lines;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      if (steps[i] >= 2 * usual) lines.push_back(fmt::format("line {}", rows[i].line));
+    }
+    if (!lines.empty())
+      notes_.Warn(fmt::format("{} has gaps, in which the value before holds: after {}.",
+                              csv_.name(), ListOf(lines, 3)));
+  }
+
+  LoadSeries AsRequests(const std::vector<LoadRow>& rows) const {
+    const Duration window = options_.window.value_or(std::chrono::minutes(1));
+    LoadSeries series = {{}};
+    for (const LoadRow& row : rows) {
+      if (row.at < Duration()) continue;
+      const Duration begins = row.at - (row.at % window);
+      if (begins > series.back().at + window) series.push_back({series.back().at + window, 0});
+      if (begins > series.back().at) series.push_back({begins, 0});
+      ++series.back().value;
+    }
+    series.push_back({series.back().at + window, 0});
+    return series;
+  }
+
+  CsvReader csv_;
+  const LoadFileOptions& options_;
+  Notes& notes_;
+  CsvReader::Column time_;
+  CsvReader::Column value_;  // None where rows are requests.
+};
+
+}  // namespace
+
+LoadSeries ReadLoad(CsvReader csv, const LoadFileOptions& options, Notes& notes) {
+  return LoadReader(std::move(csv), options, notes).Read();
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,177 @@
+#include <map>
+
+#include <fmt/format.h>
+
+#include <plimsoll/base/text.h>
+#include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/formats/manifests.h>
+#include <plimsoll/formats/read/batch.h>
+#include <plimsoll/formats/read/json_faults.h>
+#include <plimsoll/formats/read/transcoder.h>
+#include <plimsoll/formats/scenario/load_file.h>
+#include <plimsoll/formats/scenario/scenario_file.h>
+#include <plimsoll/formats/scenario/trace_file.h>
+#include <plimsoll/proto/scenario.pb.h>
+
+namespace plimsoll {
+namespace {
+
+kube::Scenario DecodeScenario(ByteSource bytes) {
+  const std::unique_ptr<BatchSource> source = OpenBatches(std::move(bytes));
+  std::optional<kube::Scenario> found;
+  simdjson::dom::parser parser;
+  for (Batch batch; source->Next(batch); batch = {}) {
+    JsonArray documents;
+    if (const auto error = parser.parse(batch.json).get(documents))
+      ThrowMalformedJson(batch.json, batch.first_line, error);
+    for (const Json document : documents) {
+      if (document.is_null()) continue;
+      if (found || TextAt(document, "kind") != "Scenario") {
+        throw InputError(
+            "must hold one object of kind Scenario; other objects go in spec.files, or after -f");
+      }
+      if (TextAt(document, "apiVersion") != "plimsoll/v1")
+        throw InputError("apiVersion", "must be plimsoll/v1");
+      found = Transcode<kube::Scenario>(AsObject(document), /*strict=*/true);
+    }
+  }
+  if (!found) throw InputError("holds no Scenario");
+  return *found;
+}
+
+Duration SpanIn(std::string_view field, const kube::Span& span) {
+  if (!span.has_text()) throw InputError(std::string(field), "is missing");
+  return WithinField(field, [&] { return ParseSpan(span.text()); });
+}
+
+class ScenarioCompiler {
+ public:
+  ScenarioCompiler(Scenario& scenario, std::filesystem::path folder, const ReadOptions& options)
+      : scenario_(scenario), folder_(std::move(folder)), options_(options) {}
+
+  void Compile(const kube::Scenario::Spec& spec) {
+    scenario_.duration = SpanIn("duration", spec.duration());
+    for (const auto& [field, span] : {std::pair("nodeStartup", spec.node_startup()),
+                                      {"podStartup", spec.pod_startup()},
+                                      {"podShutdown", spec.pod_shutdown()},
+                                      {"stockOutNotice", spec.stock_out_notice()},
+                                      {"sampleEvery", spec.sample_every()}}) {
+      if (span.has_text()) SetScenarioTime(scenario_, field, span.text());
+    }
+    scenario_.is_node_startup_assumed = !spec.has_node_startup();
+    for (const std::string& file : spec.files()) scenario_.files.push_back(PathOf(file));
+    WithinField("flags", [&] { AddFlags(spec.flags()); });
+    ForEachIn("load", spec.load(), [&](const auto& load) { AddLoad(load); });
+    ForEachIn("runTimes", spec.run_times(), [&](const auto& each) {
+      scenario_.run_times.push_back({each.workload(), SpanIn("for", each.for_())});
+    });
+    ForEachIn("interruptions", spec.interruptions(), [&](const auto& each) {
+      if (!each.has_per_node_month() || each.per_node_month() < 0)
+        throw InputError("perNodeMonth", "must be a number from 0 up");
+      scenario_.interruptions.push_back({each.node_group(), each.per_node_month()});
+    });
+    ForEachIn("events", spec.events(), [&](const auto& event) { AddEvent(event); });
+    if (spec.has_trace()) {
+      scenario_.trace = std::make_shared<const std::vector<TracePod>>(
+          ReadTrace(CsvReader(PathOf(spec.trace())), scenario_.notes));
+    }
+  }
+
+ private:
+  std::string PathOf(const std::string& path) const {
+    return path == "-" ? path : (folder_ / path).string();
+  }
+
+  // "--flag=value", "--flag value" or "--switch", in one item or two.
+  void AddFlags(const Repeated<std::string>& items) {
+    for (auto item = items.begin(); item != items.end(); ++item) {
+      const std::string_view text = Trim(*item).substr(Trim(*item).starts_with("--") ? 2 : 0);
+      const std::size_t end = std::min(text.find_first_of("= "), text.size());
+      const std::string name(text.substr(0, end));
+      const Flag* flag = FindFlag(name);
+      const std::optional<Change::Type> change = FindChangeType(name);
+      if (flag == nullptr && !change)
+        throw InputError("unknown flag --" + name + Suggestion(name, FlagNames()));
+      std::string value = "true";
+      if (end < text.size()) {
+        value = Trim(text.substr(end + 1));
+      } else if (flag == nullptr || flag->use != Flag::Use::kSwitch) {
+        if (++item == items.end()) throw InputError("--" + name + " needs a value");
+        value = *item;
+      }
+      if (change) {
+        scenario_.events.push_back({.change = Loaded({*change, value})});
+        continue;
+      }
+      Options scratch;
+      Apply(
+          scenario_.settings.emplace_back(Setting{name, name == "catalog" ? PathOf(value) : value}),
+          scratch);
+    }
+  }
+
+  void AddLoad(const kube::Scenario::Load& load) {
+    if (load.csv().empty()) throw InputError("csv", "is missing");
+    if (load.cpu_millis_per_unit() < 0)
+      throw InputError("cpuMillisPerUnit", "must not be negative");
+    LoadFileOptions options{load.column()};
+    if (load.has_window()) options.window = SpanIn("window", load.window());
+    if (options.window == Duration()) throw InputError("window", "must be above 0");
+    if (load.has_skip()) options.skip = SpanIn("skip", load.skip());
+    auto& series = series_[{load.csv(), options.column, options.window, options.skip}];
+    if (!series)
+      series = std::make_shared<const LoadSeries>(
+          ReadLoad(CsvReader(PathOf(load.csv())), options, scenario_.notes));
+    scenario_.loads.push_back({load.workload(), series,
+                               load.has_cpu_millis_per_unit()
+                                   ? std::optional(load.cpu_millis_per_unit())
+                                   : std::nullopt});
+  }
+
+  LoadedChange Loaded(const Change& change) const {
+    LoadedChange loaded{change, options_.default_namespace};
+    if (change.type == Change::Type::kApply)
+      loaded.manifests = ReadManifests(PathOf(change.argument), options_);
+    return loaded;
+  }
+
+  void AddEvent(const kube::Scenario::Event& event) {
+    using enum Change::Type;
+    std::vector<Change> changes = {
+        {kApply, event.apply()},       {kDelete, event.delete_()},  {kScale, event.scale()},
+        {kRequests, event.requests()}, {kRestart, event.restart()}, {kDrain, event.drain()},
+        {kFail, event.fail()},         {kReclaim, event.reclaim()}, {kStockOut, event.stock_out()}};
+    std::erase_if(changes, [](const Change& each) { return each.argument.empty(); });
+    if (changes.size() != 1) throw InputError("must have one change, such as scale or fail");
+    scenario_.events.push_back({.at = SpanIn("at", event.at()), .change = Loaded(changes.front())});
+    if (!event.has_for_()) return;
+    const Change::Type type = changes.front().type;
+    if (type != kDrain && type != kFail && type != kStockOut) {
+      throw InputError(
+          "for", "goes only with drain, fail and stockOut; a later event can undo another change");
+    }
+    scenario_.events.back().length = SpanIn("for", event.for_());
+  }
+
+  Scenario& scenario_;
+  std::filesystem::path folder_;
+  const ReadOptions& options_;
+  std::map<std::tuple<std::string, std::string, std::optional<Duration>, Duration>,
+           std::shared_ptr<const LoadSeries>>
+      series_;
+};
+
+}  // namespace
+
+Scenario ReadScenario(ByteSource bytes, const std::string& name,
+                      const std::filesystem::path& folder, const ReadOptions& options) try {
+  const kube::Scenario source = DecodeScenario(std::move(bytes));
+  Scenario scenario{.name = source.metadata().name(), .file = name};
+  WithinField("spec", [&] { ScenarioCompiler(scenario, folder, options).Compile(source.spec()); });
+  return scenario;
+} catch (InputError& error) {
+  error.InFile(name);
+  throw;
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include <plimsoll/cluster/scenario.h>
+#include <plimsoll/formats/read/byte_source.h>
+#include <plimsoll/formats/reader.h>
+
+namespace plimsoll {
+
+// Reads a Scenario object, and its loads, trace and manifests, whose paths start from `folder`.
+// `name` stands for the file in messages. Throws InputError.
+Scenario ReadScenario(ByteSource bytes, const std::string& name,
+                      const std::filesystem::path& folder, const ReadOptions& options);
+
+}  // namespace plimsoll

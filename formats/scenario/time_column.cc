@@ -1,0 +1,113 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include <absl/time/time.h>
+
+#include <plimsoll/base/input_error.h>
+#include <plimsoll/base/text.h>
+#include <plimsoll/formats/read/written_number.h>
+#include <plimsoll/formats/scenario/time_column.h>
+
+namespace plimsoll {
+namespace {
+
+std::vector<std::string> DateFormats(bool day_first) {
+  std::vector<std::string> dates = {"%Y-%m-%d",  "%Y/%m/%d", "%Y.%m.%d",    "%d.%m.%Y",
+                                    "%d.%m.%y",  "%d %b %Y", "%d-%b-%Y",    "%d-%b-%y",
+                                    "%b %d, %Y", "%b %d %Y", "%a, %d %b %Y"};
+  for (const char* form : {"%1/%2/%Y", "%1/%2/%y", "%1-%2-%Y"}) {
+    std::string& date = dates.emplace_back(form);
+    date[1] = day_first ? 'd' : 'm';
+    date[4] = day_first ? 'm' : 'd';
+  }
+  std::vector<std::string> formats;
+  for (const std::string& date : dates) {
+    formats.push_back(date);
+    for (const char* between : {" ", "T", ", "}) {
+      for (const char* clock : {"%H:%M:%E*S", "%H:%M", "%I:%M:%S %p", "%I:%M %p"}) {
+        for (const char* zone : {"", " %Ez", " UTC", " GMT"})
+          formats.push_back(date + between + clock + zone);
+      }
+    }
+  }
+  return formats;
+}
+
+std::optional<Duration> ParseDate(const std::string& cell, bool day_first,
+                                  std::size_t& last_format) {
+  static const std::array kFormats = {DateFormats(false), DateFormats(true)};
+  const std::vector<std::string>& formats = kFormats.at(day_first ? 1 : 0);
+  for (std::size_t step = 0; step < formats.size(); ++step) {
+    const std::size_t index = (last_format + step) % formats.size();
+    absl::Time time;
+    if (!absl::ParseTime(formats[index], cell, &time, nullptr)) continue;
+    // %Y also takes the 26 of 01/06/26.
+    const auto year = absl::ToCivilYear(time, absl::UTCTimeZone()).year();
+    if (year < 1900 || year > 9999) continue;
+    last_format = index;
+    return Duration(absl::ToUnixMicros(time));
+  }
+  return std::nullopt;
+}
+
+// Seconds, or milliseconds since 1970; "1h30m"; or "01:30:00".
+std::optional<Duration> ParseOffset(const std::string& cell) {
+  if (const std::optional<double> number = ParseWrittenNumber(cell, DecimalMarkShownBy(cell))) {
+    const double seconds = *number >= 1e11 ? *number / 1000 : *number;
+    if (std::abs(seconds) >= 1e11) return std::nullopt;
+    return Duration(std::llround(seconds * 1e6));
+  }
+  if (absl::Duration span;
+      absl::ParseDuration(cell, &span) && absl::AbsDuration(span) < absl::Hours(1e7)) {
+    return absl::ToChronoMicroseconds(span);
+  }
+  const std::vector<std::string_view> parts = Split(cell, ":");
+  if (parts.size() < 2 || parts.size() > 3) return std::nullopt;
+  std::chrono::seconds total{};
+  for (std::size_t i = 0; i < 3; ++i) {
+    const auto part = i < parts.size() ? ParseInteger<std::uint16_t>(parts[i]) : 0;
+    if (!part) return std::nullopt;
+    total = (total * 60) + std::chrono::seconds(*part);
+  }
+  return total;
+}
+
+}  // namespace
+
+bool TimeColumn::IsTime(std::string_view cell) {
+  const std::string text(cell);
+  std::size_t format = 0;
+  return ParseOffset(text) || ParseDate(text, false, format) || ParseDate(text, true, format);
+}
+
+void TimeColumn::Add(std::string_view cell) {
+  const std::string text(cell);
+  const std::optional<Duration> offset = ParseOffset(text);
+  for (Reading& reading : readings_) {
+    if (!reading.holds) continue;
+    const auto time = offset ? offset : ParseDate(text, reading.day_first, reading.last_format);
+    reading.holds = time.has_value();
+    if (time) reading.times.push_back(*time);
+  }
+  if (std::ranges::none_of(readings_, &Reading::holds)) {
+    throw InputError(Quoted(cell) +
+                     " is not a time such as 2026-06-01 09:30:00, or a number of seconds");
+  }
+  (offset ? has_spans_ : has_dates_) = true;
+  if (has_dates_ && has_spans_)
+    throw InputError(Quoted(cell) + " mixes dates with times since the start");
+}
+
+std::vector<Duration> TimeColumn::Finish() && {
+  auto& [month_first, day_first] = readings_;
+  if (!month_first.holds) return std::move(day_first.times);
+  for (std::size_t i = 0; day_first.holds && i < day_first.times.size(); ++i) {
+    if (month_first.times[i] - month_first.times[0] == day_first.times[i] - day_first.times[0])
+      continue;
+    throw InputError("its dates may have the day or the month first; write them as 2026-06-01");
+  }
+  return std::move(month_first.times);
+}
+
+}  // namespace plimsoll

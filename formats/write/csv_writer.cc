@@ -1,0 +1,62 @@
+#include <csv.h>
+
+#include <plimsoll/base/text.h>
+#include <plimsoll/formats/tables/page.h>
+#include <plimsoll/formats/write/csv_writer.h>
+#include <plimsoll/formats/write/message_writer.h>
+
+namespace plimsoll {
+namespace {
+
+// Ends in a comma.
+std::string CsvCell(std::string_view text) {
+  std::string cell = Printable(text);
+  if (Trim(cell).find_first_of("=+-@") == 0 && !ParseNumber(cell)) cell.insert(0, "'");
+  if (cell.find_first_of(",;\"") == std::string::npos) return cell + ",";
+  std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
+  csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
+  return quoted + ",";
+}
+
+class CsvEmitter final : public Emitter {
+ public:
+  explicit CsvEmitter(const google::protobuf::Message& message) {
+    EmitFields(message, *this);
+    header.back() = row.back() = '\n';
+  }
+
+  void Key(std::string_view name) override { header += CsvCell(name); }
+  void Text(std::string_view text) override { row += CsvCell(text); }
+  void Literal(std::string_view json) override { row += CsvCell(json); }
+  void BeginObject() override {}
+  void EndObject() override {}
+  void BeginArray() override {}
+  void EndArray() override {}
+  void Finish() override {}
+
+  std::string header;
+  std::string row;
+};
+
+}  // namespace
+
+std::string CsvHeader(const google::protobuf::Message& message) {
+  return CsvEmitter(message).header;
+}
+std::string CsvRow(const google::protobuf::Message& message) { return CsvEmitter(message).row; }
+
+void WriteCsv(const results::Sweep& sweep, const ByteSink& sink) {
+  for (const std::string& name : sweep.varied()) sink(CsvCell(name));
+  sink("seed," + CsvHeader(results::Summary()));
+  for (const results::Sweep::Run& run : sweep.runs()) {
+    for (const std::string& name : sweep.varied()) sink(CsvCell(run.settings().at(name)));
+    sink(CsvCell(std::to_string(run.seed())) + CsvRow(run.summary()));
+  }
+}
+
+void WriteCsv(const results::Simulate& run, const ByteSink& sink) {
+  sink(CsvHeader(results::Sample()));
+  for (const results::Sample& sample : run.series()) sink(CsvRow(sample));
+}
+
+}  // namespace plimsoll
