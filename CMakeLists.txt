@@ -3,6 +3,7 @@ project(Plimsoll VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Tells what a Kubernetes cluster will do before it does it")
 
 option(PLIMSOLL_TESTS "Build the tests and the benchmarks" ON)
+option(PLIMSOLL_PYTHON "Build the Python module" OFF)
 option(PLIMSOLL_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -10,15 +11,23 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # The Python module is made of the same libraries.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
 # Scores are compared exactly with Go's, which rounds after every operation on x86-64.
-add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers
+add_compile_options(-ffp-contract=off)
+add_compile_options(-fno-semantic-interposition -Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${PLIMSOLL_WERROR}>:-Werror>)
 add_link_options(LINKER:--as-needed)
+
+# With relative paths, build folders share their objects.
+find_program(CCACHE ccache)
+if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/folder.cmake)
@@ -34,6 +43,15 @@ add_subdirectory(engine)
 add_subdirectory(formats)
 add_subdirectory(api)
 add_subdirectory(cli)
+
+if(PLIMSOLL_PYTHON)
+  add_subdirectory(python)
+endif()
+if(NOT SKBUILD)
+  add_subdirectory(sims/gpu-sharing gpu_sharing)
+  add_subdirectory(sims/cpp-expander cpp_expander EXCLUDE_FROM_ALL)
+  add_subdirectory(packaging)
+endif()
 
 if(PLIMSOLL_TESTS)
   enable_testing()

@@ -14,6 +14,7 @@
 #include <plimsoll/proto/capacity.pb.h>
 #include <plimsoll/proto/deschedule.pb.h>
 #include <plimsoll/proto/explain_nodes.pb.h>
+#include <plimsoll/proto/optimize.pb.h>
 #include <plimsoll/proto/resilience.pb.h>
 #include <plimsoll/proto/results.pb.h>
 #include <plimsoll/proto/verify.pb.h>
@@ -30,6 +31,7 @@ struct Sources {
   std::vector<std::string> paths;  // Files, folders and "-".
   std::vector<std::string> texts;  // JSON or YAML.
   Progress progress;
+  std::stop_token stop;  // Once it is asked to, the reading soon throws Stopped.
 };
 
 // With `start`, it adds to that cluster.
@@ -41,6 +43,7 @@ struct Request {
   std::vector<Change> changes;    // Applied in order, before the command answers.
   ReadOptions reading;            // For changes' manifests and names.
   Plugins plugins;
+  std::stop_token stop;  // Once it is asked to, the command soon throws Stopped.
 };
 
 template <typename Result>
@@ -68,6 +71,10 @@ Answer<results::Capacity> Capacity(Cluster cluster, const Request& request,
 // Which single failure strands pods?
 Answer<results::Resilience> Resilience(Cluster cluster, const Request& request = {},
                                        const ResilienceQuestion& question = {});
+
+// What are the cheapest node groups for these workloads? The request's settings name a catalog.
+Answer<results::Optimize> Optimize(Cluster cluster, const Request& request,
+                                   const OptimizeQuestion& question = {});
 
 // Does Plimsoll agree with what this cluster really did?
 Answer<results::Verify> Verify(Cluster cluster, const Request& request = {});

@@ -6,7 +6,7 @@
 namespace plimsoll {
 
 Cluster LoadCluster(const Sources& sources, const ReadOptions& options, Cluster start) {
-  ClusterBuilder builder(std::move(start));
+  ClusterBuilder builder(std::move(start), sources.stop);
   if (sources.live) ReadLive(sources.context, builder, options, sources.progress);
   for (const std::string& path : sources.paths) {
     if (ReadPath(path, builder, options) > 0) continue;

@@ -8,6 +8,8 @@
 #include <plimsoll/api/sweep.h>
 #include <plimsoll/base/text.h>
 
+#include "plimsoll/base/limits.h"
+
 namespace plimsoll {
 namespace {
 

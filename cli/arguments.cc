@@ -225,7 +225,8 @@ void CheckInputs(const Invocation& call) {
 
 }  // namespace
 
-std::optional<Invocation> ParseArguments(std::vector<std::string> words, std::ostream& out) {
+std::optional<Invocation> ParseArguments(std::vector<std::string> words, std::ostream& out,
+                                         Preparation preparation) {
   Invocation call;
   CLI::App program(kOverview, "plimsoll");
   program.allow_extras()->require_subcommand(0, 1);
@@ -251,6 +252,7 @@ std::optional<Invocation> ParseArguments(std::vector<std::string> words, std::os
     throw InputError(error.what());
   }
   CheckNothingIsLeft(program, call);
+  if (preparation == Preparation::kNone) return call;
   if (call.command.prepare) call.command.prepare(call);
   CheckInputs(call);
   return call;

@@ -5,10 +5,9 @@
 #include <plimsoll/cli/arguments.h>
 #include <plimsoll/cli/progress_bar.h>
 #include <plimsoll/cli/run.h>
-#include <plimsoll/formats/report/report.h>
-#include <plimsoll/formats/save.h>
-#include <plimsoll/formats/write/atomic_file.h>
 #include <plimsoll/formats/write/message_writer.h>
+
+#include "plimsoll/cli/outputs.h"
 
 namespace plimsoll {
 namespace {
@@ -35,35 +34,9 @@ void Print(const Outcome& outcome, const Invocation& call, const Console& consol
   } else if (call.as_csv) {
     outcome.write_csv(out);
   } else {
-    TextPage page(console.colour);
-    outcome.render(page);
-    page.List("Assumed: ", outcome.assumed);
-    out(page.text());
+    out(TableOf(outcome, console.colour));
   }
   if (!console.out.flush()) throw InputError("standard output cannot be written");
-}
-
-// As it was read, with the node groups that its nodes are in.
-Cluster WithGroups(Cluster cluster, const Request& request) {
-  Request grouping;
-  std::ranges::copy_if(request.settings, std::back_inserter(grouping.settings),
-                       [](const Setting& each) { return each.flag == "node-group-label"; });
-  return Show(std::move(cluster), grouping).cluster;
-}
-
-std::string ReportOf(const Outcome& outcome, const Cluster& before, const Invocation& call) {
-  HtmlPage page;
-  outcome.render(page);
-  if (outcome.draw) outcome.draw(page);
-  // A command that leaves the cluster as it was read has not even found its groups.
-  DrawNodes(before,
-            outcome.cluster.groups.empty() && !before.groups.empty() ? before : outcome.cluster,
-            page);
-  page.List("Warning: ", outcome.cluster.notes.warnings());
-  page.List("Assumed: ", outcome.assumed);
-  std::string title = fmt::format("plimsoll {}", call.command.name);
-  for (const Change& change : call.request.changes) title += " " + Spelling(change);
-  return HtmlDocument(title, page);
 }
 
 int CheckConditions(const Outcome& outcome, const Invocation& call, const Console& console) {
@@ -84,22 +57,13 @@ int Run(Invocation call, const Console& console) {
   results::Timings timings;
   Cluster cluster = LoadCluster(call.sources, call.request.reading);
   timings.set_read_seconds(stopwatch.Lap());
-  std::optional<AtomicFile> report;
-  Cluster before;
-  if (!call.report_path.empty()) {
-    report.emplace(call.report_path);
-    before = cluster;
-  }
-  const Outcome outcome = call.command.run(std::move(cluster), call);
-  timings.set_decide_seconds(stopwatch.Lap());
+  // The files first, so that an answer is printed only if all went well.
+  const Outcome outcome = RunAndSave(call, std::move(cluster), [&](Cluster given) {
+    Outcome made = call.command.run(std::move(given), call);
+    timings.set_decide_seconds(stopwatch.Lap());
+    return made;
+  });
   if (call.timings) outcome.set_timings(timings);
-
-  // First, so that an answer is printed only if all went well.
-  if (!call.save_path.empty()) SaveCluster(outcome.cluster, call.save_path);
-  if (report) {
-    report->Write(ReportOf(outcome, WithGroups(std::move(before), call.request), call));
-    report->Commit();
-  }
   Print(outcome, call, console);
   if (call.timings && !call.format) {
     console.err << fmt::format("Read in {:.3f} s, decided in {:.3f} s.\n", timings.read_seconds(),

@@ -1,3 +1,3 @@
 plimsoll_folder(cluster
   PUBLIC plimsoll_base plimsoll_config plimsoll_proto
-  PRIVATE Eigen3::Eigen PkgConfig::re2)
+  PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> PkgConfig::re2)

@@ -18,7 +18,8 @@ void CheckCount(std::size_t count, std::size_t limit, std::string_view noun) {
 
 }  // namespace
 
-ClusterBuilder::ClusterBuilder(Cluster start) : cluster_(std::move(start)) {
+ClusterBuilder::ClusterBuilder(Cluster start, std::stop_token stop)
+    : cluster_(std::move(start)), stop_(std::move(stop)) {
   for (const NodeId id : cluster_.nodes.ids()) {
     if (!cluster_.nodes[id].removed) nodes_by_name_.Reach(cluster_.nodes[id].name) = id;
   }
@@ -30,6 +31,7 @@ ClusterBuilder::ClusterBuilder(Cluster start) : cluster_(std::move(start)) {
 }
 
 void ClusterBuilder::AddPod(const PodRecord& record) {
+  ThrowIfStopped(stop_);
   Dictionary& dictionary = cluster_.dictionary;
   Pod pod{.stem = dictionary.Keep(record.name),
           .uid = dictionary.Keep(record.uid),

@@ -8,13 +8,15 @@
 #include <plimsoll/cluster/cluster.h>
 #include <plimsoll/cluster/object_sink.h>
 
+#include "plimsoll/base/stop.h"
+
 namespace plimsoll {
 
 // Makes a Cluster from objects in any order. Of two with one name, the later counts.
 class ClusterBuilder final : public ObjectSink {
  public:
   // It adds to what `start` has.
-  explicit ClusterBuilder(Cluster start = {});
+  explicit ClusterBuilder(Cluster start = {}, std::stop_token stop = {});
 
   void AddPod(const PodRecord& record) override;
   void AddObject(Kind kind, std::shared_ptr<const google::protobuf::Message> message,
@@ -30,6 +32,7 @@ class ClusterBuilder final : public ObjectSink {
   void SeeTime(Time time) { cluster_.newest_time = std::max(cluster_.newest_time, time); }
 
   Cluster cluster_;
+  std::stop_token stop_;
   std::size_t object_count_ = 0;
   IdVector<Symbol, NodeId> nodes_by_name_;
   absl::flat_hash_map<std::pair<Symbol, std::string_view>, PodId> pods_by_name_;

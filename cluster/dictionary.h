@@ -83,6 +83,7 @@ class Dictionary {
   // For a text that nothing shares, such as a pod's name.
   std::string_view Keep(std::string_view text) { return unshared_.Keep(text); }
 
+  std::size_t symbol_count() const { return texts_.size(); }
   std::size_t resource_count() const { return resources_.size(); }
   std::size_t term_count() const { return terms_.size(); }
   std::size_t cohort_count() const { return cohorts_.size(); }

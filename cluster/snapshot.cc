@@ -76,7 +76,9 @@ void Snapshot::RemovePod(PodId id) {
   UpdatePod(id, gone);
 }
 
-void Snapshot::Bind(PodId id, NodeId node, std::uint32_t payload) {
+void Snapshot::Bind(PodId id, NodeId node) {
+  std::uint32_t payload = 0;
+  for (BindObserver* observer : observers_) payload = observer->Reserve(id, node).value_or(payload);
   Pod& pod = cluster_.pods[id];
   assert(pod.state == Pod::State::kPending && nodes_.Contains(node));
   pod.state = Pod::State::kBound;

@@ -2,8 +2,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <span>
+#include <typeindex>
 #include <vector>
 
 #include <plimsoll/cluster/census/census.h>
@@ -17,6 +20,11 @@ namespace plimsoll {
 class BindObserver {
  public:
   virtual ~BindObserver() = default;
+  // The pod is about to be bound, by the scheduler or in a what-if. One observer may give it a
+  // payload: which GPU it gets, say.
+  virtual std::optional<std::uint32_t> Reserve(PodId /*pod*/, NodeId /*node*/) {
+    return std::nullopt;
+  }
   // `pod.node` and `pod.payload` say where it is, or was.
   virtual void OnBind(PodId id, const Pod& pod) = 0;
   virtual void OnUnbind(PodId id, const Pod& pod) = 0;
@@ -108,7 +116,7 @@ class Snapshot {
   void UpdatePod(PodId id, const Pod& pod);
   void RemovePod(PodId id);
   // The pod is pending.
-  void Bind(PodId id, NodeId node, std::uint32_t payload = 0);
+  void Bind(PodId id, NodeId node);
   // The pod is bound, and becomes pending.
   void Unbind(PodId id);
 
@@ -129,6 +137,15 @@ class Snapshot {
   // Tells `observer` of every pod that is bound now, and of each change until it is detached.
   void Attach(BindObserver& observer);
   void Detach(BindObserver& observer) { std::erase(observers_, &observer); }
+
+  // This snapshot's one State: a BindObserver that plugins share. It is made from the snapshot and
+  // attached when it is first asked for, so a copy of the cluster gets its own.
+  template <std::derived_from<BindObserver> State>
+  State& Attached() {
+    std::unique_ptr<BindObserver>& state = states_[typeid(State)];
+    if (!state) Attach(*(state = std::make_unique<State>(*this)));
+    return static_cast<State&>(*state);
+  }
 
   // Null for none.
   void SetWatcher(ChangeWatcher* watcher) { watcher_ = watcher; }
@@ -177,6 +194,7 @@ class Snapshot {
   std::vector<std::uint64_t> node_versions_;
   std::uint64_t object_version_ = 0;
   std::vector<BindObserver*> observers_;
+  std::map<std::type_index, std::unique_ptr<BindObserver>> states_;
   ChangeWatcher* watcher_ = nullptr;
   PodList free_pods_;
   std::vector<NodeId> free_nodes_;

@@ -1,19 +1,56 @@
-# Every dependency is a system package; scripts/packages.txt names them.
-find_package(absl CONFIG REQUIRED)
-find_package(Boost CONFIG REQUIRED)
-find_package(CLI11 CONFIG REQUIRED)
-find_package(Eigen3 CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(Protobuf REQUIRED)
-find_package(simdjson CONFIG REQUIRED)
-find_package(TBB CONFIG REQUIRED)
-find_package(ZLIB REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
+# Every dependency is a system package. The installed PlimsollConfig.cmake includes this file too.
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+set(plimsoll_missing "")
+
+macro(plimsoll_find debian_package name)
+  find_package(${name} QUIET ${ARGN})
+  if(NOT ${name}_FOUND)
+    list(APPEND plimsoll_missing ${debian_package})
+  endif()
+endmacro()
+
+macro(plimsoll_find_module debian_package name module)
+  if(PkgConfig_FOUND)
+    pkg_check_modules(${name} QUIET IMPORTED_TARGET ${module})
+  endif()
+  if(NOT ${name}_FOUND)
+    list(APPEND plimsoll_missing ${debian_package})
+  endif()
+endmacro()
+
+macro(plimsoll_find_file debian_package command variable name)
+  cmake_language(CALL ${command} ${variable} ${name})
+  if(NOT ${variable})
+    list(APPEND plimsoll_missing ${debian_package})
+  endif()
+endmacro()
+
+plimsoll_find(libabsl-dev absl CONFIG)
+plimsoll_find(libfmt-dev fmt CONFIG)
+plimsoll_find(libprotobuf-dev Protobuf)
+plimsoll_find(libsimdjson-dev simdjson CONFIG)
+plimsoll_find(libtbb-dev TBB CONFIG)
+plimsoll_find(pkg-config PkgConfig)
+plimsoll_find(zlib1g-dev ZLIB)
+plimsoll_find_file(libcsv-dev find_library CSV_LIBRARY csv)
+plimsoll_find_module(coinor-libcbc-dev cbc cbc)
+plimsoll_find_module(libre2-dev re2 re2)
+plimsoll_find_module(libutf8proc-dev utf8proc libutf8proc)
+plimsoll_find_module(libxxhash-dev xxhash libxxhash)
+plimsoll_find_module(libyaml-dev yaml yaml-0.1)
+
+if(PROJECT_NAME STREQUAL "Plimsoll")  # These are not needed to use the library.
+  plimsoll_find(libboost-dev Boost CONFIG)
+  plimsoll_find(libcli11-dev CLI11 CONFIG)
+  plimsoll_find(libeigen3-dev Eigen3 CONFIG)
+  plimsoll_find_file(protobuf-compiler find_program PROTOC protoc)
+endif()
+
+if(plimsoll_missing)
+  list(JOIN plimsoll_missing " " plimsoll_missing)
+  message(FATAL_ERROR "Plimsoll needs packages that are missing. On Debian or Ubuntu:\n"
+                      "  sudo apt-get install ${plimsoll_missing}")
+endif()
+
 # RE2's .pc file asks for -std=c++11, which would override ours.
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS "")

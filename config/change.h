@@ -24,6 +24,8 @@ struct Change {
 
   Type type;
   std::string argument;
+  // For kApply, the manifests as JSON or YAML. If it is empty, `argument` is their path.
+  std::string text;
 };
 
 struct ChangeFlag {

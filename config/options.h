@@ -10,6 +10,8 @@
 #include <plimsoll/base/time.h>
 #include <plimsoll/config/autoscaler_rules.h>
 
+#include "plimsoll/base/stop.h"
+
 // Each member is set by the flag of the same name; flags.cc says what it means.
 namespace plimsoll {
 
@@ -162,6 +164,7 @@ struct Options {
   AutoscalerOptions autoscaler;
   AdmissionOptions admission;
   TimerOptions timers;
+  std::stop_token stop;  // The request's, and no flag.
 };
 
 }  // namespace plimsoll

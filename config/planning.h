@@ -24,6 +24,9 @@ struct ResilienceQuestion {
 struct OptimizeQuestion {
   enum class Survive : std::uint8_t { kNothing, kNode, kZone };
 
+  // By default this many, or as many as the workloads cannot do without.
+  static constexpr int kUsualMostGroups = 8;
+
   std::optional<int> max_groups;
   double headroom = 0;  // The share of each node's CPU and memory that stays free.
   Survive survive = Survive::kNothing;

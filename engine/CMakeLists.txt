@@ -1,1 +1,3 @@
-plimsoll_folder(engine PUBLIC plimsoll_processors PRIVATE Boost::headers PkgConfig::re2 PkgConfig::xxhash)
+plimsoll_folder(engine
+  PUBLIC plimsoll_processors
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> PkgConfig::cbc PkgConfig::re2 PkgConfig::xxhash)

@@ -36,10 +36,12 @@ class ManifestCollector final : public ObjectSink {
 
 }  // namespace
 
-Manifests ReadManifests(const std::string& path, const ReadOptions& options) {
+Manifests ReadManifests(const Change& change, const ReadOptions& options) {
+  const std::string& path = change.argument;
   Manifests manifests;
   ManifestCollector collector(manifests);
-  if (ReadPath(path, collector, options) == 0) {
+  if ((change.text.empty() ? ReadPath(path, collector, options)
+                           : ReadText(change.text, path, collector, options)) == 0) {
     throw InputError("has no Kubernetes objects").InFile(NameOfInput(path));
   }
   return manifests;

@@ -8,6 +8,6 @@
 namespace plimsoll {
 
 // Reads what ReadPath does, for --apply. Throws InputError.
-Manifests ReadManifests(const std::string& path, const ReadOptions& options = {});
+Manifests ReadManifests(const Change& change, const ReadOptions& options = {});
 
 }  // namespace plimsoll

@@ -56,6 +56,15 @@ void WriteCluster(const Cluster& cluster, TextFormat format, ByteSink sink) {
   emitter->Finish();
 }
 
+std::string JsonOfObject(Kind kind, const google::protobuf::Message& message) {
+  std::string json;
+  const std::unique_ptr<Emitter> emitter =
+      MakeJsonEmitter([&](std::string_view bytes) { json += bytes; });
+  EmitObject(kind, message, *emitter);
+  emitter->Finish();
+  return json;
+}
+
 void CheckSavePath(const std::string& path) { FormatOfPath(path); }
 
 void SaveCluster(const Cluster& cluster, const std::string& path) {

@@ -11,6 +11,9 @@ namespace plimsoll {
 // reads back as the same cluster.
 void WriteCluster(const Cluster& cluster, TextFormat format, ByteSink sink);
 
+// One object, whose message is of the kind's type.
+std::string JsonOfObject(Kind kind, const google::protobuf::Message& message);
+
 // Throws InputError unless the name's ending, before any .gz, is that of a format.
 void CheckSavePath(const std::string& path);
 

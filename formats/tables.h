@@ -5,6 +5,7 @@
 #include <plimsoll/proto/capacity.pb.h>
 #include <plimsoll/proto/deschedule.pb.h>
 #include <plimsoll/proto/explain_nodes.pb.h>
+#include <plimsoll/proto/optimize.pb.h>
 #include <plimsoll/proto/resilience.pb.h>
 #include <plimsoll/proto/results.pb.h>
 #include <plimsoll/proto/sweep.pb.h>
@@ -22,6 +23,7 @@ void Render(const results::ExplainNodes& explanation, Page& page);
 void Render(const results::Deschedule& cycle, Page& page);
 void Render(const results::Capacity& capacity, Page& page);
 void Render(const results::Resilience& resilience, Page& page);
+void Render(const results::Optimize& optimum, Page& page);
 void Render(const results::Simulate& run, Page& page);
 void Render(const results::Sweep& sweep, Page& page);
 void Render(const results::ExplainPods& explanation, Page& page);

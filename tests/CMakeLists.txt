@@ -14,8 +14,7 @@ gtest_discover_tests(plimsoll_tests DISCOVERY_MODE PRE_TEST)
 
 add_test(NAME conformance COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/conformance/run.py $<TARGET_FILE:plimsoll>)
 
-find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
-add_test(NAME end_to_end COMMAND ${PYTEST} --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME end_to_end COMMAND python3 -m pytest --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(end_to_end PROPERTIES ENVIRONMENT PLIMSOLL=$<TARGET_FILE:plimsoll>)
 
 add_test(NAME benchmarks_run COMMAND plimsoll_bench --benchmark_min_time=0 --benchmark_filter=constrained)

@@ -15,6 +15,7 @@ namespace {
 Options Configure(Cluster& cluster, const Request& request, std::span<const LoadedChange> changes) {
   ApplyConfiguration(changes, cluster);
   Options options = ResolveOptions(cluster, request.settings);
+  options.stop = request.stop;
   LoadCatalogs(options, cluster);
   DiscoverNodeGroups(cluster, options.node_groups, ReportedGroups(cluster, options.autoscaler));
   return options;
@@ -27,7 +28,7 @@ std::vector<LoadedChange> LoadChanges(const Request& request) {
   for (const Change& change : request.changes) {
     loaded.push_back({change, request.reading.default_namespace});
     if (change.type == Change::Type::kApply) {
-      loaded.back().manifests = ReadManifests(change.argument, request.reading);
+      loaded.back().manifests = ReadManifests(change, request.reading);
     }
   }
   return loaded;

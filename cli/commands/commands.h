@@ -12,6 +12,7 @@ Command AdmitCommand();
 Command DescheduleCommand();
 Command CapacityCommand();
 Command ResilienceCommand();
+Command OptimizeCommand();
 Command SimulateCommand();
 Command SweepCommand();
 Command VerifyCommand();
@@ -25,8 +26,8 @@ inline std::vector<Command> Commands() {
   return {
       ShowCommand(),        PlanCommand(),         AdmitCommand(),          DescheduleCommand(),
       ExplainPodsCommand(), ExplainNodesCommand(), ExplainScaleUpCommand(), CapacityCommand(),
-      ResilienceCommand(),  SimulateCommand(),     SweepCommand(),          VerifyCommand(),
-      CaptureCommand(),
+      ResilienceCommand(),  OptimizeCommand(),     SimulateCommand(),       SweepCommand(),
+      VerifyCommand(),      CaptureCommand(),
   };
 }
 

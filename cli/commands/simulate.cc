@@ -4,6 +4,8 @@
 #include <plimsoll/cli/values.h>
 #include <plimsoll/formats/write/event_file.h>
 
+#include "plimsoll/base/limits.h"
+
 // The two commands that take a scenario.
 namespace plimsoll {
 namespace {

@@ -9,6 +9,7 @@ Autoscaler::Autoscaler(Snapshot& snapshot, Cloud& cloud, const Options& options,
     : snapshot_(snapshot),
       cloud_(cloud),
       options_(options.autoscaler),
+      stop_(options.stop),
       priorities_(std::move(priorities)),
       random_(options.seed),
       checker_(snapshot, {.loose_namespace_selectors = options_.rules.loose_namespace_selectors},
@@ -19,9 +20,12 @@ Autoscaler::Autoscaler(Snapshot& snapshot, Cloud& cloud, const Options& options,
       pod_list_processor_(DefaultPodListProcessor(checker_, nullptr, options_)),
       orchestrator_({snapshot, options, priorities_, random_}, checker_, plugins),
       drain_rules_(plugins.drain_rules),
-      scale_down_order_(plugins.scale_down_order) {}
+      scale_down_order_(plugins.scale_down_order) {
+  for (const auto& make : plugins.pod_list_processors) pod_list_processor_.Add(make());
+}
 
 std::vector<Increase> Autoscaler::RunOnce(Time now, LoopReport* report) {
+  ThrowIfStopped(stop_);
   const ClusterState state = Survey(snapshot_, inspector_, options_, now);
   if (!state.healthy) {
     if (report != nullptr) report->outcome = LoopReport::Outcome::kClusterUnhealthy;

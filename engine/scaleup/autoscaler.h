@@ -67,6 +67,7 @@ class Autoscaler {
   Snapshot& snapshot_;
   Cloud& cloud_;
   const AutoscalerOptions& options_;
+  std::stop_token stop_;
   GroupPriorities priorities_;
   Random random_;
   PredicateChecker checker_;

@@ -2,8 +2,8 @@
 
 namespace plimsoll {
 
-Nominations::Nominations(Snapshot& snapshot) : snapshot_(snapshot) {
-  for (const PodId pod : snapshot.pending_pods()) {
+Nominations::Nominations(Snapshot& snapshot, const IdSet<PodId>& pods) : snapshot_(snapshot) {
+  for (const PodId pod : pods) {
     if (const NodeId node = snapshot.FindNode(snapshot.status(pod).nominated_node)) {
       Add(pod, node);
     }

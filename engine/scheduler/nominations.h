@@ -11,7 +11,9 @@ namespace plimsoll {
 // the same or a lower priority, which must fit such a node both with them and without.
 class Nominations {
  public:
-  explicit Nominations(Snapshot& snapshot);
+  explicit Nominations(Snapshot& snapshot) : Nominations(snapshot, snapshot.pending_pods()) {}
+  // Only those of these pending pods.
+  Nominations(Snapshot& snapshot, const IdSet<PodId>& pods);
 
   void Add(PodId pod, NodeId node) {
     nodes_.Insert(node);

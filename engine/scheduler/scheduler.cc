@@ -11,6 +11,7 @@ namespace plimsoll {
 Scheduler::Scheduler(Snapshot& snapshot, std::uint64_t seed, const Plugins& plugins)
     : snapshot_(snapshot),
       random_(seed),
+      tie_break_(plugins.tie_break),
       started_(RunningStatus(snapshot.dictionary())),
       unschedulable_(UnschedulableStatus(snapshot.dictionary())) {
   for (Profile& profile : CompileProfiles(snapshot, plugins)) {
@@ -71,6 +72,7 @@ NodeId Scheduler::Choose(PodId pod, const Nominations& nominations) {
   for (std::size_t i = 0; i < scores.size(); ++i) {
     if (scores[i] == highest) sample_[tied++] = sample_[i];
   }
+  if (tie_break_ && tied > 1) return tie_break_(snapshot_, pod, std::span(sample_).first(tied));
   return sample_[random_.Below(tied)];
 }
 
@@ -109,6 +111,12 @@ void Scheduler::Start(PodId pod, NodeId node, Time now) {
   started.started = now;
   snapshot_.UpdatePod(pod, started);
   snapshot_.Bind(pod, node);
+}
+
+NodeId Scheduler::Schedule(PodId pod, Time now) {
+  const NodeId node = Choose(pod, Nominations(snapshot_, {}));
+  if (node) Start(pod, node, now);
+  return node;
 }
 
 void Scheduler::MarkUnschedulable(PodId pod) {

@@ -42,6 +42,10 @@ class Scheduler {
   // bound any.
   bool RunOnce(Time now, const Hooks& hooks = {});
 
+  // Binds one pending pod where it scores highest, heedless of other pending pods and without
+  // preempting. Returns that node; none if the pod fits nowhere.
+  NodeId Schedule(PodId pod, Time now = {});
+
   // Binds the pod and its volumes, and has it running.
   void Start(PodId pod, NodeId node, Time now);
 
@@ -73,6 +77,7 @@ class Scheduler {
 
   Snapshot& snapshot_;
   Random random_;
+  TieBreak tie_break_;
   std::deque<Framework> frameworks_;
   StatusId started_;
   StatusId unschedulable_;

@@ -58,6 +58,9 @@ struct ScorerPlugin {
   std::function<std::unique_ptr<Scorer>(Snapshot&, const ScoreOptions&)> make;
 };
 
+// Chooses among several nodes that share the highest score. Null draws one, as kube-scheduler does.
+using TieBreak = std::function<NodeId(const Snapshot&, PodId, std::span<const NodeId> tied)>;
+
 using ScorerRegistry = Registry<ScorerPlugin>;
 
 // kube-scheduler's default score plugins, with its weights.

@@ -9,6 +9,8 @@
 #include <plimsoll/engine/simulation/hpa_loop.h>
 #include <plimsoll/engine/timeline/targets.h>
 
+#include "plimsoll/base/limits.h"
+
 namespace plimsoll {
 namespace {
 

@@ -1,6 +1,8 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/engine/simulation/simulator.h>
 
+#include "plimsoll/base/limits.h"
+
 namespace plimsoll {
 namespace {
 

@@ -5,7 +5,7 @@ namespace plimsoll {
 namespace {
 
 void Dispatch(const LoadedChange& loaded, ControlPlane& plane, NodeChanges& nodes) {
-  const auto& [type, argument] = loaded.change;
+  const auto& [type, argument, text] = loaded.change;
   const std::string& default_namespace = loaded.default_namespace;
   Snapshot& snapshot = plane.snapshot();
   switch (type) {

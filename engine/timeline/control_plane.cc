@@ -53,6 +53,7 @@ Scheduler::Hooks ControlPlane::SchedulerHooks() {
           .evict = [this](PodId victim) { controllers_.Evict(victim, Ledger::kPreempted); },
           .on_bind =
               [this](PodId pod) {
+                ThrowIfStopped(options_.stop);
                 controllers_.NoteBinding(pod);
                 if (!snapshot_.pod(pod).pinned_node) ++movable_pods_placed_;
               }};

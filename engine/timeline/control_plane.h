@@ -34,7 +34,10 @@ class ControlPlane {
   Time after_all_waits() const { return now() + std::chrono::years(100); }
 
   // Controllers create and delete pods.
-  void RunControllers() { controllers_.RunOnce(); }
+  void RunControllers() {
+    ThrowIfStopped(options_.stop);
+    controllers_.RunOnce();
+  }
   // They and the scheduler take turns, until neither changes anything.
   void SettlePods();
   // One cycle, with its evictions carried out. Returns whether there were any.

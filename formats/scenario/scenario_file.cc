@@ -131,7 +131,7 @@ class ScenarioCompiler {
   LoadedChange Loaded(const Change& change) const {
     LoadedChange loaded{change, options_.default_namespace};
     if (change.type == Change::Type::kApply)
-      loaded.manifests = ReadManifests(PathOf(change.argument), options_);
+      loaded.manifests = ReadManifests({change.type, PathOf(change.argument)}, options_);
     return loaded;
   }
 

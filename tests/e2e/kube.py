@@ -122,3 +122,19 @@ def claim_template(size: str = "10Gi") -> Json:
 def annotated(made: Json, annotations: Json) -> Json:
     made["metadata"].setdefault("annotations", {}).update(annotations)
     return made
+
+
+def keeps_apart(app: str) -> Json:
+    term = {"topologyKey": HOSTNAME, "labelSelector": {"matchLabels": {"app": app}}}
+    return {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+
+
+def spreads(app: str, key: str = ZONE) -> Json:
+    return [
+        {
+            "maxSkew": 1,
+            "topologyKey": key,
+            "whenUnsatisfiable": "DoNotSchedule",
+            "labelSelector": {"matchLabels": {"app": app}},
+        }
+    ]

@@ -1,5 +1,6 @@
 """Runs the program that $PLIMSOLL names, or build/plimsoll, as a user would."""
 
+import importlib.util
 import json
 import os
 import shutil
@@ -46,8 +47,18 @@ def error(*words: Word, stdin: bytes = b"") -> str:
     return message
 
 
+def _do_without(missing: str) -> None:
+    """Skips the test; but not in CI, which installs everything."""
+    if os.environ.get("PLIMSOLL_NEVER_SKIP"):
+        pytest.fail(f"needs {missing}")
+    pytest.skip(f"needs {missing}", allow_module_level=True)
+
+
 def require(*programs: str) -> None:
-    """Skips the test where a program is missing; but not in CI, which installs them all."""
     if missing := [each for each in programs if shutil.which(each) is None]:
-        stop = pytest.fail if os.environ.get("PLIMSOLL_NEVER_SKIP") else pytest.skip
-        stop(f"needs {', '.join(missing)} on PATH; .ci/run shows where to get them")
+        _do_without(f"{', '.join(missing)} on PATH; .ci/run shows where to get them")
+
+
+def require_package() -> None:
+    if importlib.util.find_spec("plimsoll") is None:
+        _do_without("the Python package, which scripts/test installs")

@@ -13,12 +13,14 @@ To write a transcript, give only its commands. Then fill in, or refresh, all the
 import os
 import re
 import subprocess
+import sys
 
 import pytest
-from program import PROGRAM, ROOT
+from program import PROGRAM, ROOT, require_package
 
 BLOCK = re.compile(r"(?<=^```console\n).*?(?=^```$)", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (?:.*\\\n)*.*\n", re.MULTILINE)
+ALIASES = 'python=$1; python() { "$python" "$@"; }; plimsoll() { "$0" "$@"; }; '
 PAGES = [
     page.relative_to(ROOT).as_posix()
     for pattern in ("README.md", "docs/**/*.md", "sims/**/README.md")
@@ -27,10 +29,11 @@ PAGES = [
 ]
 
 
-def output_of(command):
+def output_of(command, scratch):
     return subprocess.run(
-        ["bash", "-c", f'plimsoll() {{ "$0" "$@"; }}; {command}', PROGRAM],
+        ["bash", "-c", ALIASES + command, PROGRAM, sys.executable],
         cwd=ROOT,
+        env={**os.environ, "TMPDIR": str(scratch)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -40,14 +43,28 @@ def output_of(command):
     ).stdout
 
 
-def replayed(block):
-    return "".join(line + output_of(line[2:]) for line in COMMAND.findall(block.group()))
-
-
 @pytest.mark.parametrize("page", PAGES)
-def test_page_prints_what_it_shows(page):
+def test_page_prints_what_it_shows(page, tmp_path):
+    def replayed(block):
+        return "".join(
+            line + output_of(line[2:], tmp_path) for line in COMMAND.findall(block.group())
+        )
+
     path = ROOT / page
+    if "$ python" in path.read_text():
+        require_package()
     printed = BLOCK.sub(replayed, path.read_text())
     if os.environ.get("UPDATE_TRANSCRIPTS"):
         path.write_text(printed)
     assert path.read_text() == printed
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
+def test_pages_python_runs(page):
+    """The `python` blocks of a page are one program."""
+    require_package()
+    blocks = re.findall(
+        r"^```python\n(.*?)^```$", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL
+    )
+    assert blocks
+    subprocess.run([sys.executable, "-c", "".join(blocks)], cwd=ROOT, timeout=120, check=True)

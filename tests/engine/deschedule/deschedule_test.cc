@@ -56,7 +56,7 @@ TEST(Deschedule, PointsOutAPodThatComesStraightBack) {
                                 .Selects("topology.kubernetes.io/zone", "east")}))
           .result;
   EXPECT_THAT(FatesOf(result), ElementsAre("default/web ExistingNode a SameNode"));
-  Page page(/*colour=*/false);
+  TextPage page(/*colour=*/false);
   Render(result, page);
   EXPECT_THAT(page.text(),
               StartsWith("The descheduler evicts 1 pod. 1 eviction achieves nothing."));

@@ -1,0 +1,96 @@
+#include <memory>
+
+#include <plimsoll/base/limits.h>
+#include <plimsoll/base/quantity.h>
+#include <plimsoll/cli/commands/commands.h>
+#include <plimsoll/cli/invocation.h>
+#include <plimsoll/cli/values.h>
+#include <plimsoll/cluster/prices.h>
+
+namespace plimsoll {
+namespace {
+
+Measures MeasureOptimum(const results::Optimize& optimum) {
+  return {{"pending", optimum.unplaced_size()},
+          {"stranded", optimum.unprotected_size()},
+          {"nodes", optimum.node_count_after()},
+          {"monthly-cost", optimum.cost().hourly_after() * kHoursInMonth}};
+}
+
+// "20%", "20" and "0.2" are the same.
+double ReadShare(std::string_view text) {
+  const bool is_percent = text.ends_with('%');
+  double share = 0;
+  ReadFlagValue(text.substr(0, text.size() - (is_percent ? 1 : 0)), share);
+  return is_percent || share >= 1 ? share / 100 : share;
+}
+
+// "64Gi" and "64" are the same.
+double ReadGibibytes(std::string_view text) {
+  return ParseNumber(text).value_or(Quantity::Parse(text).ToDouble() / kGibibyte);
+}
+
+std::vector<Argument> OptimizeArguments(const std::shared_ptr<OptimizeQuestion>& question) {
+  using Text = const std::string&;
+  using enum OptimizeQuestion::Survive;
+  return {
+      {"--max-groups", "N", "The most node groups [8, or as many as are needed]",
+       [question](Text text) { question->max_groups = ReadCount(text, limits::kInstanceTypes); }},
+      {"--headroom", "PERCENT", "Of each node's CPU and memory, to keep free [0]",
+       [question](Text text) { question->headroom = ReadShare(text); }},
+      {"--survive", "WHAT", "Keep room to lose any one node or zone",
+       [question](Text text) {
+         question->survive =
+             ReadChoice<OptimizeQuestion::Survive>(text, {{"node", kNode}, {"zone", kZone}});
+       }},
+      {"--zones", "LIST", "Where nodes may be [today's zones]",
+       [question](Text text) { ReadFlagValue(text, question->zones); }},
+      Switch("--allow-any-architecture", "A workload may move between amd64 and arm64",
+             question->allow_any_architecture),
+      Switch("--allow-spot", "A workload may move between on-demand and spot",
+             question->allow_spot),
+      Switch("--allow-any-gpu-model", "A workload may move to another GPU",
+             question->allow_any_gpu_model),
+      Switch("--allow-burstable", "Also consider burstable types", question->allow_burstable),
+      {"--families", "LIST", "Only these: m6i,c7*",
+       [question](Text text) { ReadFlagValue(text, question->families); }},
+      {"--exclude-families", "LIST", "None of these",
+       [question](Text text) { ReadFlagValue(text, question->exclude_families); }},
+      {"--min-cpu", "CORES", "The smallest type",
+       [question](Text text) { question->min_cpu = Quantity::Parse(text).ToDouble(); }},
+      {"--max-cpu", "CORES", "The largest type",
+       [question](Text text) { question->max_cpu = Quantity::Parse(text).ToDouble(); }},
+      {"--min-memory", "GIB", "The smallest type",
+       [question](Text text) { question->min_memory_gib = ReadGibibytes(text); }},
+      {"--max-memory", "GIB", "The largest type",
+       [question](Text text) { question->max_memory_gib = ReadGibibytes(text); }},
+  };
+}
+
+}  // namespace
+
+Command OptimizeCommand() {
+  const auto question = std::make_shared<OptimizeQuestion>();
+  return {
+      .name = "optimize",
+      .question = "What are the cheapest node groups for these workloads?",
+      .examples =
+          "  plimsoll optimize -f cluster.json --catalog aws.csv --save packed.json\n"
+          "  plimsoll optimize -f manifests/ --catalog aws.csv --max-groups 2 --survive zone\n"
+          "  plimsoll optimize -f cluster.json --catalog aws.csv --families 'm7*,c7*' --headroom "
+          "15%",
+      .fail_on = {"pending", "stranded"},
+      .fail_above = {"nodes", "monthly-cost"},
+      .arguments = OptimizeArguments(question),
+      .prepare =
+          [](Invocation& call) {
+            call.needs_cluster =
+                std::ranges::count(call.request.changes, Change::Type::kApply, &Change::type) == 0;
+          },
+      .run =
+          [question](Cluster cluster, const Invocation& call) {
+            return OutcomeOf(Optimize(std::move(cluster), call.request, *question), MeasureOptimum);
+          }};
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <plimsoll/cli/invocation.h>
+
+// What becomes of any command's answer.
+namespace plimsoll {
+
+std::string TableOf(const Outcome& outcome, bool colour);
+
+// The page of --report. `before` is the cluster as it was read.
+std::string ReportOf(const Outcome& outcome, Cluster before, const Invocation& call);
+
+// Calls `run`, and then writes the files of --save and --report. Throws InputError.
+Outcome RunAndSave(const Invocation& call, Cluster cluster,
+                   const std::function<Outcome(Cluster)>& run);
+
+}  // namespace plimsoll

@@ -1,0 +1,207 @@
+// plimsoll._native. A command comes as the words of its command line, so that every flag means in
+// Python just what it does there.
+
+#include <sstream>
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <plimsoll/api/plimsoll.h>
+#include <plimsoll/cli/arguments.h>
+#include <plimsoll/cli/outputs.h>
+
+#include "interruptible.h"
+#include "pickling.h"
+#include "plugins.h"
+
+namespace plimsoll::python {
+namespace {
+
+using Words = std::vector<std::string>;
+
+struct Call {
+  // `manifests` are the texts for each --apply, in order: empty for a path.
+  Call(Words words, const Words& manifests, const pybind11::dict& plugins) {
+    std::ostringstream help;
+    std::optional<Invocation> parsed = ParseArguments(std::move(words), help, Preparation::kNone);
+    if (!parsed) throw InputError("help() describes the functions");
+    invocation = std::move(*parsed);
+    auto text = manifests.begin();
+    for (Change& change : invocation.request.changes) {
+      if (change.type == Change::Type::kApply && text != manifests.end()) change.text = *text++;
+    }
+    invocation.request.stop = stop.get_token();
+    AddPlugins(plugins, invocation.request);
+  }
+
+  Outcome Run(const Cluster& cluster, const std::function<Outcome(Cluster)>& run) const {
+    return Interruptibly(stop, [&] { return RunAndSave(invocation, cluster, run); });
+  }
+
+  Invocation invocation;
+  std::stop_source stop;
+};
+
+template <typename Result>
+Outcome Unmeasured(Answer<Result> answer) {
+  return OutcomeOf<Result>(std::move(answer), [](const Result& /*result*/) { return Measures(); });
+}
+
+void BindInputs(pybind11::module_& module) {
+  pybind11::class_<Cluster>(module, "Cluster")
+      .def(pybind11::init(
+          [](Words paths, Words texts, bool live, std::string context, std::string namespace_name) {
+            const std::stop_source stop;
+            const Sources sources{.live = live,
+                                  .context = std::move(context),
+                                  .paths = std::move(paths),
+                                  .texts = std::move(texts),
+                                  .stop = stop.get_token()};
+            return Interruptibly(stop,
+                                 [&] { return LoadCluster(sources, {std::move(namespace_name)}); });
+          }))
+      .def("save", &SaveCluster, pybind11::call_guard<pybind11::gil_scoped_release>())
+      .def(
+          "to_json",
+          [](const Cluster& cluster) {
+            std::string json;
+            WriteCluster(cluster, TextFormat::kJson,
+                         [&](std::string_view bytes) { json += bytes; });
+            return json;
+          },
+          pybind11::call_guard<pybind11::gil_scoped_release>())
+      .def("warnings", [](const Cluster& cluster) { return cluster.notes.warnings(); })
+      .def("node_count",
+           [](const Cluster& cluster) {
+             return std::ranges::count(cluster.nodes, false, &Node::removed);
+           })
+      .def("pod_count",
+           [](const Cluster& cluster) {
+             return std::ranges::count_if(
+                 cluster.pods, [](const Pod& pod) { return pod.state != Pod::State::kGone; });
+           })
+      .def(pybind11::pickle(&StateOfCluster, &ClusterOfState));
+
+  pybind11::class_<Scenario>(module, "Scenario")
+      .def(pybind11::init([](const std::string& source, bool is_text, const Call& call) {
+        const ReadOptions& options = call.invocation.request.reading;
+        return Interruptibly(call.stop, [&] {
+          return is_text ? ParseScenario(source, options) : LoadScenario(source, options);
+        });
+      }))
+      .def_readonly("files", &Scenario::files)
+      .def(pybind11::pickle(&StateOfScenario, &ScenarioOfState));
+}
+
+void BindCommands(pybind11::module_& module) {
+  pybind11::class_<Outcome>(module, "Outcome")
+      .def("json", [](const Outcome& outcome) { return ToJson(*outcome.result); })
+      .def("table", [](const Outcome& outcome) { return TableOf(outcome, /*colour=*/false); })
+      .def_readonly("cluster", &Outcome::cluster);
+
+  pybind11::class_<Call>(module, "Call")
+      .def(pybind11::init<Words, const Words&, const pybind11::dict&>())
+      .def("run",
+           [](const Call& call, const Cluster& cluster) {
+             return call.Run(cluster, [&](Cluster own) {
+               return call.invocation.command.run(std::move(own), call.invocation);
+             });
+           })
+      .def("report",
+           [](const Call& call, const Outcome& outcome, const Cluster& before) {
+             return ReportOf(outcome, before, call.invocation);
+           })
+      .def("stop", [](Call& call) { call.stop.request_stop(); });
+
+  module.def("takes_one_value", [](std::string_view name) {
+    return FindFlag(name) != nullptr && FindFlag(name)->use == Flag::Use::kValue;
+  });
+}
+
+struct SteppedRun {
+  SteppedRun(const Call& given, const Cluster& cluster, const Scenario& scenario, bool keeps_events)
+      : call(given), before(cluster), simulation(Interruptibly(call.stop, [&] {
+          const EventSink keep = [kept = events](const results::Event& event) {
+            kept->push_back(ToJson(event));
+          };
+          return Simulation(cluster, scenario, call.invocation.request,
+                            keeps_events ? keep : nullptr);
+        })) {}
+
+  const Call& call;
+  const Cluster& before;
+  std::shared_ptr<Words> events = std::make_shared<Words>();
+  Simulation simulation;
+};
+
+void BindSimulation(pybind11::module_& module) {
+  pybind11::class_<SteppedRun>(module, "Simulation")
+      .def(pybind11::init<const Call&, const Cluster&, const Scenario&, bool>(),
+           pybind11::keep_alive<1, 2>(), pybind11::keep_alive<1, 3>())
+      .def("elapsed", [](const SteppedRun& run) { return run.simulation.elapsed().count(); })
+      .def("duration", [](const SteppedRun& run) { return run.simulation.duration().count(); })
+      .def("run_until",
+           [](SteppedRun& run, std::int64_t micros) {
+             Interruptibly(run.call.stop, [&] { run.simulation.RunUntil(Duration(micros)); });
+           })
+      .def("state", [](const SteppedRun& run) { return ToJson(run.simulation.State()); })
+      .def("resize",
+           [](SteppedRun& run, const std::string& group, int size) {
+             Interruptibly(run.call.stop, [&] { run.simulation.Resize(group, size); });
+           })
+      .def("take_events", [](SteppedRun& run) { return std::exchange(*run.events, {}); })
+      .def("finish", [](SteppedRun& run) {
+        return run.call.Run(run.before, [&](const Cluster& /*before*/) {
+          return Unmeasured(std::move(run.simulation).Finish());
+        });
+      });
+  module.def("parse_span", [](std::string_view text) { return ParseSpan(text).count(); });
+}
+
+void BindSweep(pybind11::module_& module) {
+  pybind11::class_<SweepQuestion>(module, "Sweep")
+      .def(pybind11::init([](const std::vector<std::pair<std::string, std::string>>& vary,
+                             int seeds, std::optional<Scenario> scenario) {
+        SweepQuestion question{.seeds = seeds, .scenario = std::move(scenario)};
+        for (const auto& [name, value] : vary) question.vary.push_back({name, value});
+        return question;
+      }))
+      .def("count", &CountSweepRuns)
+      .def("run",
+           [](const SweepQuestion& question, const Call& call, const Cluster& cluster,
+              std::size_t index) {
+             return pybind11::bytes(Interruptibly(call.stop, [&] {
+               return RunOfSweep(cluster, call.invocation.request, question, index)
+                   .SerializeAsString();
+             }));
+           })
+      .def("summarise", [](const SweepQuestion& question, const Call& call, const Cluster& cluster,
+                           const Words& wires) {
+        std::vector<results::Sweep::Run> runs;
+        for (const std::string& wire : wires) {
+          if (!runs.emplace_back().ParseFromString(wire))
+            throw InputError("a run that was kept is damaged");
+        }
+        return call.Run(cluster, [&](Cluster own) {
+          return Unmeasured<results::Sweep>(
+              {SummariseSweep(question, std::move(runs)), std::move(own)});
+        });
+      });
+}
+
+}  // namespace
+}  // namespace plimsoll::python
+
+PYBIND11_MODULE(_native, module) {
+  module.attr("version") = PLIMSOLL_VERSION;
+  const auto input_error =
+      pybind11::register_exception<plimsoll::InputError>(module, "InputError", PyExc_ValueError)
+          .ptr();
+  pybind11::handle(input_error).attr("__module__") = "plimsoll";
+  pybind11::handle(input_error).attr("__doc__") =
+      "Bad input. The message names the file, the object and the field.";
+  plimsoll::python::BindCommands(module);
+  plimsoll::python::BindInputs(module);
+  plimsoll::python::BindSimulation(module);
+  plimsoll::python::BindSweep(module);
+}

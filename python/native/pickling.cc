@@ -1,0 +1,148 @@
+#include "pickling.h"
+
+#include <google/protobuf/message.h>
+#include <pybind11/stl.h>
+
+#include <plimsoll/api/api.h>
+#include <plimsoll/formats/plim.h>
+
+namespace plimsoll::python {
+namespace {
+
+namespace py = pybind11;
+
+// Each struct names its members once, for both ways.
+auto Members(Setting& each) { return std::tie(each.flag, each.value); }
+auto Members(LoadStep& each) { return std::tie(each.at, each.value); }
+auto Members(TracePod& each) {
+  return std::tie(each.name, each.namespace_name, each.priority_class, each.arrival, each.run_time,
+                  each.cpu, each.memory, each.gpus);
+}
+auto Members(Change& each) { return std::tie(each.type, each.argument, each.text); }
+auto Members(Manifests& each) { return std::tie(each.objects, each.warnings); }
+auto Members(LoadedChange& each) {
+  return std::tie(each.change, each.default_namespace, each.manifests);
+}
+auto Members(Scenario::Load& each) {
+  return std::tie(each.workload, each.series, each.cpu_millis_per_unit);
+}
+auto Members(Scenario::RunTime& each) { return std::tie(each.workload, each.length); }
+auto Members(Scenario::Interruptions& each) {
+  return std::tie(each.node_group, each.per_node_month);
+}
+auto Members(Scenario::Event& each) { return std::tie(each.at, each.length, each.change); }
+auto Members(Scenario& each) {
+  return std::tie(each.name, each.file, each.files, each.settings, each.duration, each.node_startup,
+                  each.is_node_startup_assumed, each.pod_startup, each.pod_shutdown,
+                  each.stock_out_notice, each.sample_every, each.loads, each.run_times, each.trace,
+                  each.interruptions, each.events, each.notes);
+}
+
+template <typename Value, template <typename...> typename Template>
+constexpr bool kIsA = false;
+template <template <typename...> typename Template, typename... Arguments>
+constexpr bool kIsA<Template<Arguments...>, Template> = true;
+
+template <typename Value>
+py::object Packed(Value value) {
+  if constexpr (requires { Members(value); }) {
+    return std::apply(
+        [](auto&... members) { return py::make_tuple(Packed(std::move(members))...); },
+        Members(value));
+  } else if constexpr (kIsA<Value, std::vector>) {
+    py::list list;
+    for (auto& each : value) list.append(Packed(std::move(each)));
+    return std::move(list);
+  } else if constexpr (kIsA<Value, std::optional> || kIsA<Value, std::shared_ptr>) {
+    return value ? Packed(*value) : py::none();
+  } else if constexpr (std::is_same_v<Value, Manifest>) {
+    return py::make_tuple(Packed(value.kind), py::bytes(value.message->SerializeAsString()),
+                          value.file);
+  } else if constexpr (std::is_same_v<Value, Notes>) {
+    return py::make_tuple(value.warnings(), value.assumed());
+  } else if constexpr (std::is_same_v<Value, Duration>) {
+    return py::cast(value.count());
+  } else if constexpr (std::is_same_v<Value, Quantity>) {
+    return py::cast(value.ToString());
+  } else if constexpr (std::is_enum_v<Value>) {
+    return py::cast(static_cast<int>(value));
+  } else {
+    return py::cast(value);
+  }
+}
+
+Manifest UnpackedManifest(py::handle state) {
+  const auto [kind, wire, file] = state.cast<std::tuple<int, std::string, std::string>>();
+  const std::shared_ptr<google::protobuf::Message> message(
+      InfoOf(static_cast<Kind>(kind)).prototype->New());
+  message->ParseFromString(wire);
+  return {static_cast<Kind>(kind), message, file};
+}
+
+Notes UnpackedNotes(py::handle state) {
+  Notes notes;
+  const auto [warnings, assumed] =
+      state.cast<std::pair<std::vector<std::string>, std::vector<std::string>>>();
+  for (const std::string& each : warnings) notes.Warn(each);
+  for (const std::string& each : assumed) notes.Assume(each);
+  return notes;
+}
+
+template <typename Value>
+Value Unpacked(py::handle state) {
+  Value value{};
+  if constexpr (requires { Members(value); }) {
+    auto part = state.begin();
+    std::apply(
+        [&](auto&... members) {
+          ((members = Unpacked<std::remove_cvref_t<decltype(members)>>(*part), ++part), ...);
+        },
+        Members(value));
+  } else if constexpr (kIsA<Value, std::vector>) {
+    for (const py::handle each : state) value.push_back(Unpacked<typename Value::value_type>(each));
+  } else if constexpr (kIsA<Value, std::optional>) {
+    if (!state.is_none()) value = Unpacked<typename Value::value_type>(state);
+  } else if constexpr (kIsA<Value, std::shared_ptr>) {
+    using Element = std::remove_const_t<typename Value::element_type>;
+    if (!state.is_none()) value = std::make_shared<Element>(Unpacked<Element>(state));
+  } else if constexpr (std::is_same_v<Value, Manifest>) {
+    value = UnpackedManifest(state);
+  } else if constexpr (std::is_same_v<Value, Notes>) {
+    value = UnpackedNotes(state);
+  } else if constexpr (std::is_same_v<Value, Quantity>) {
+    value = Quantity::Parse(state.cast<std::string>());
+  } else if constexpr (std::is_same_v<Value, Duration> || std::is_enum_v<Value>) {
+    value = static_cast<Value>(state.cast<std::int64_t>());
+  } else {
+    value = state.cast<Value>();
+  }
+  return value;
+}
+
+}  // namespace
+
+// Objects are listed in the order of their names' symbols, which so breaks ties. For the copy to
+// decide as the original does, the symbols go first.
+py::tuple StateOfCluster(const Cluster& cluster) {
+  py::list symbols;
+  for (std::size_t i = 0; i < cluster.dictionary.symbol_count(); ++i) {
+    symbols.append(py::bytes(std::string(cluster.dictionary[Symbol(i)])));
+  }
+  std::string snapshot;
+  WritePlim(cluster, [&](std::string_view bytes) { snapshot += bytes; });
+  return py::make_tuple(symbols, py::bytes(snapshot), Packed(cluster.notes));
+}
+
+Cluster ClusterOfState(const py::tuple& state) {
+  Cluster start;
+  for (const py::handle symbol : state[0]) start.dictionary.Intern(symbol.cast<std::string>());
+  Cluster cluster = LoadCluster({.texts = {state[1].cast<std::string>()}}, {}, std::move(start));
+  cluster.notes = Unpacked<Notes>(state[2]);
+  return cluster;
+}
+
+py::tuple StateOfScenario(const Scenario& scenario) { return Packed(scenario); }
+
+Scenario ScenarioOfState(const py::tuple& state) { return Unpacked<Scenario>(state); }
+
+}  // namespace plimsoll::python

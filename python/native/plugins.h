@@ -1,0 +1,13 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <plimsoll/api/api.h>
+
+namespace plimsoll::python {
+
+// Adds the plugins that plugins.py has adapted: each takes dictionaries of columns, and returns an
+// array that it has checked.
+void AddPlugins(const pybind11::dict& adapted, Request& request);
+
+}  // namespace plimsoll::python

@@ -1,0 +1,100 @@
+"""Clusters, from files and dictionaries."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
+from typing import Any, TypeAlias
+
+from plimsoll import _native
+from plimsoll._native import InputError
+
+Path: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = "Cluster | Path | Mapping[str, Any] | Iterable[Source]"
+
+
+class Cluster:
+    """A cluster that has been read, or that a command has left. No command changes it."""
+
+    def __init__(self, native: _native.Cluster) -> None:
+        """Internal: `load` makes one."""
+        self._native = native
+
+    @property
+    def node_count(self) -> int:
+        return self._native.node_count()
+
+    @property
+    def pod_count(self) -> int:
+        return self._native.pod_count()
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._native.warnings()
+
+    def save(self, path: Path) -> None:
+        """Writes it as .json, .yaml or .plim."""
+        self._native.save(os.fspath(path))
+
+    def to_dict(self) -> dict[str, Any]:
+        """All that Plimsoll keeps of it, as a Kubernetes List."""
+        return dict(json.loads(self._native.to_json()))
+
+    def __repr__(self) -> str:
+        return f"<Cluster of {self.node_count} nodes and {self.pod_count} pods>"
+
+
+def _plain(value: object) -> object:
+    """What a YAML loader, pathlib or NumPy puts in a dictionary."""
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"{type(value).__name__} has no form in JSON")
+
+
+def json_of(document: Mapping[str, Any]) -> str:
+    try:
+        return json.dumps(document, default=_plain, allow_nan=False)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"the given objects: {error}") from None
+
+
+def flattened(source: Source) -> Iterator[Cluster | str | Mapping[str, Any]]:
+    if isinstance(source, str | os.PathLike):
+        yield os.fspath(source)
+    elif isinstance(source, Cluster | Mapping):
+        yield source
+    elif isinstance(source, Iterable) and not isinstance(source, bytes):
+        for each in source:
+            if each is not None:  # An empty YAML document.
+                yield from flattened(each)
+    else:
+        raise InputError(f"expected a path, a dictionary or a Cluster, not {type(source).__name__}")
+
+
+def load(
+    *sources: Source, namespace: str = "default", live: bool = False, context: str = ""
+) -> Cluster:
+    """Reads files, folders, Kubernetes objects as dictionaries, and other clusters into one.
+
+    With `live`, it starts from what your kubectl sees. Files are read next, and then the rest; of
+    two objects with one name, the later counts. `namespace` is for objects that have none.
+    """
+    parts = list(flattened(sources))
+    if len(parts) == 1 and isinstance(parts[0], Cluster) and not live:
+        return parts[0]
+    if context and not live:
+        raise InputError("context needs live=True")
+    paths = [each for each in parts if isinstance(each, str)]
+    documents = [
+        each._native.to_json() if isinstance(each, Cluster) else json_of(each)
+        for each in parts
+        if not isinstance(each, str)
+    ]
+    texts = ["\n".join(documents)] if documents else []
+    return Cluster(_native.Cluster(paths, texts, live, context, namespace))

@@ -1,0 +1,100 @@
+"""The commands that answer from one cluster."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from plimsoll import results
+from plimsoll._cluster import Cluster, Path, Source, load
+from plimsoll._plugins import Plugins
+from plimsoll._records import AnyResult, result_of
+from plimsoll._request import Request
+
+
+def _answer(
+    kind: type[AnyResult],
+    command: str,
+    source: Source,
+    names: Iterable[str],
+    plugins: Plugins | None,
+    flags: Mapping[str, Any],
+) -> AnyResult:
+    request = Request(command, names, plugins, flags)
+    # For a table alone, the program leaves out what only JSON shows.
+    request.words.append("--output=json")
+    call = request.call()
+    cluster = load(source, namespace=request.namespace)
+    return result_of(kind, call.run(cluster._native), call, cluster)
+
+
+def show(cluster: Source, *, plugins: Plugins | None = None, **flags: Any) -> results.Show:
+    """What is here? Groups, nodes, workloads and cost."""
+    return _answer(results.Show, "show", cluster, (), plugins, flags)
+
+
+def plan(cluster: Source, *, plugins: Plugins | None = None, **flags: Any) -> results.Plan:
+    """Where does the cluster end up, as it is or after changes such as `apply` and `scale`?"""
+    return _answer(results.Plan, "plan", cluster, (), plugins, flags)
+
+
+def admit(cluster: Source, *, plugins: Plugins | None = None, **flags: Any) -> results.Admit:
+    """What does admission make of the objects in `apply`?"""
+    return _answer(results.Admit, "admit", cluster, (), plugins, flags)
+
+
+def deschedule(
+    cluster: Source, *, plugins: Plugins | None = None, **flags: Any
+) -> results.Deschedule:
+    """What does one cycle of the descheduler evict, and where do those pods land?"""
+    return _answer(results.Deschedule, "deschedule", cluster, (), plugins, flags)
+
+
+def explain_pods(
+    cluster: Source, *pods: str, plugins: Plugins | None = None, **flags: Any
+) -> results.ExplainPods:
+    """Why are these pods pending, or all that are? `per_node=True` gives each node's verdict."""
+    return _answer(results.ExplainPods, "explain pods", cluster, pods, plugins, flags)
+
+
+def explain_nodes(
+    cluster: Source, *names: str, plugins: Plugins | None = None, **flags: Any
+) -> results.ExplainNodes:
+    """Why do these nodes stay, or all nodes? Each is a name or a label selector."""
+    return _answer(results.ExplainNodes, "explain nodes", cluster, names, plugins, flags)
+
+
+def explain_scale_up(
+    cluster: Source, *, plugins: Plugins | None = None, **flags: Any
+) -> results.ExplainScaleUp:
+    """What does the autoscaler's next loop do, and why? `until_stable=True` goes on."""
+    return _answer(results.ExplainScaleUp, "explain scale-up", cluster, (), plugins, flags)
+
+
+def capacity(
+    cluster: Source, *workloads: str, plugins: Plugins | None = None, **flags: Any
+) -> results.Capacity:
+    """How many more replicas of these workloads fit, or of "all"?"""
+    return _answer(results.Capacity, "capacity", cluster, workloads, plugins, flags)
+
+
+def resilience(
+    cluster: Source, *, plugins: Plugins | None = None, **flags: Any
+) -> results.Resilience:
+    """Which single failure strands pods? It takes `by` and `as_`."""
+    return _answer(results.Resilience, "resilience", cluster, (), plugins, flags)
+
+
+def optimize(cluster: Source, *, plugins: Plugins | None = None, **flags: Any) -> results.Optimize:
+    """What are the cheapest node groups for these workloads? It needs `catalog`."""
+    return _answer(results.Optimize, "optimize", cluster, (), plugins, flags)
+
+
+def verify(cluster: Source, *, plugins: Plugins | None = None, **flags: Any) -> results.Verify:
+    """Does Plimsoll agree with what this cluster really did?"""
+    return _answer(results.Verify, "verify", cluster, (), plugins, flags)
+
+
+def capture(path: Path, *, context: str = "") -> Cluster:
+    """Saves the cluster that your kubectl sees, without any secret, and returns it."""
+    cluster = load(live=True, context=context)
+    cluster.save(path)
+    return cluster

@@ -1,0 +1,259 @@
+import functools
+import itertools
+import random
+from collections import Counter
+
+import pytest
+from kube import (
+    CAPACITY,
+    HOSTNAME,
+    ZONE,
+    daemon_set,
+    deployment,
+    keeps_apart,
+    node,
+    pod_spec,
+    spreads,
+    stateful_set,
+)
+from program import ROOT, SHOP, answer, error
+
+from cluster import Cluster, write
+
+HEADER = "name,vcpu,memory_mib,on_demand_usd"
+TYPES = ["small,2,8192,0.10", "medium,4,16384,0.19", "large,16,65536,0.70"]
+
+
+@pytest.fixture
+def optimize(tmp_path):
+    """The packed cluster, with the answer as its result."""
+
+    def run(objects, *flags, types=TYPES, header=HEADER):
+        (tmp_path / "catalog.csv").write_text("\n".join([header, *types]))
+        path = write(tmp_path, objects) if isinstance(objects, list) else objects
+        saved = tmp_path / "packed.json"
+        result = answer(
+            "optimize", "-f", path, "--catalog", tmp_path / "catalog.csv", "--save", saved, *flags
+        )
+        assert result["cost"]["hourlyLowerBound"] <= result["cost"]["hourlyAfter"] + 1e-9
+        check = answer("verify", "-f", saved)
+        assert (check["disagreements"], check["drift"]) == ([], [])
+        return Cluster(tmp_path, saved, result)
+
+    return run
+
+
+def types_of(packed):
+    return {each["instanceType"]: each["size"] for each in packed.result["nodeGroups"]}
+
+
+def sized(cpu, gib, **spec):
+    return pod_spec(
+        container={"resources": {"requests": {"cpu": cpu, "memory": f"{gib}Gi"}}}, **spec
+    )
+
+
+def cheapest_by_search(pods, types):
+    """Over every partition of the pods, each of which is (cpu, memory, app that keeps apart)."""
+
+    def price(part):
+        apart = [app for _, _, app in part if app]
+        cpu, gib = sum(each[0] for each in part), sum(each[1] for each in part)
+        prices = [usd for most_cpu, most_gib, usd in types if cpu <= most_cpu and gib <= most_gib]
+        return min(prices) if prices and len(set(apart)) == len(apart) else float("inf")
+
+    @functools.cache
+    def best(left):
+        if not left:
+            return 0
+        costs = []
+        for picks in itertools.product([False, True], repeat=len(left) - 1):
+            others = tuple(each for each, taken in zip(left[1:], picks, strict=True) if not taken)
+            costs.append(price([left[0], *itertools.compress(left[1:], picks)]) + best(others))
+        return min(costs)
+
+    return best(tuple(pods))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_answer_is_the_optimum_of_an_exhaustive_search(optimize, seed):
+    dice = random.Random(seed)
+    types = [(dice.randint(2, 12), dice.randint(4, 24)) for _ in range(3)] + [(8, 16)]
+    types = [
+        (cpu, gib, round((cpu * 0.03 + gib * 0.005) * dice.uniform(0.8, 1.3), 3))
+        for cpu, gib in types
+    ]
+    pods, objects = [], []
+    for name in "abcd":
+        cpu, gib, count, apart = (
+            dice.randint(1, 5),
+            dice.randint(1, 10),
+            dice.randint(1, 3),
+            seed % 2 and dice.random() < 0.4,
+        )
+        pods += [(cpu, gib, name if apart else "")] * count
+        objects.append(
+            deployment(
+                name, count, sized(cpu, gib, **({"affinity": keeps_apart(name)} if apart else {}))
+            )
+        )
+    most = dice.choice([1, 2, 4])
+    rows = [
+        f"type{name},{cpu},{gib * 1024},{usd}"
+        for name, (cpu, gib, usd) in zip("wxyz", types, strict=True)
+    ]
+
+    result = optimize(objects, f"--max-groups={most}", types=rows).result
+    optimum = min(
+        cheapest_by_search(pods, chosen) for chosen in itertools.combinations(types, most)
+    )
+    assert len(result["nodeGroups"]) <= most
+    assert result["cost"]["hourlyAfter"] == pytest.approx(optimum)
+
+
+def test_daemons_and_headroom_take_their_room_on_each_node(optimize):
+    web = deployment("web", 4)
+    assert types_of(optimize([web])) == {"medium": 1}
+    packed = optimize([web, daemon_set("agent", pod_spec("500m"))])
+    assert types_of(packed) == {"medium": 1, "small": 1}
+    assert packed.spread("agent").keys() == packed.objects("Node").keys()
+    assert types_of(optimize([web], "--headroom=50%")) == {"medium": 2}
+
+
+def test_every_replica_of_a_stateful_set_counts(optimize):
+    packed = optimize([stateful_set("db", 5, pod_spec(affinity=keeps_apart("db")))])
+    assert types_of(packed) == {"small": 5}
+    assert packed.result["cost"]["hourlyLowerBound"] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("key", [ZONE, HOSTNAME])
+def test_spread_holds_in_the_packed_cluster(optimize, key):
+    packed = optimize(
+        [
+            deployment("web", 7, pod_spec("500m", topologySpreadConstraints=spreads("web", key))),
+            deployment("big", 3, pod_spec("3")),
+        ]
+    )
+    domain_of = {
+        name: each["metadata"]["labels"][key] for name, each in packed.objects("Node").items()
+    }
+    counts = Counter(dict.fromkeys(domain_of.values(), 0))
+    counts.update(domain_of[each] for each in packed.spread("web").elements())
+    assert max(counts.values()) - min(counts.values()) <= 1
+
+
+def test_pods_that_must_be_together_get_a_node_that_holds_them_all(optimize):
+    term = {"topologyKey": HOSTNAME, "labelSelector": {"matchLabels": {"app": "cache"}}}
+    near = {"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    assert types_of(
+        optimize([deployment("web", 5, pod_spec(affinity=near)), deployment("cache", 1)])
+    ) == {"large": 1}
+
+
+def test_a_workload_keeps_its_architecture_and_capacity_type_unless_allowed(optimize, running):
+    today = running(
+        node("a", labels={"kubernetes.io/arch": "amd64", CAPACITY: "on-demand"}),
+        deployment("web", 2),
+    ).path
+    catalog = {
+        "header": HEADER + ",arch,spot_usd",
+        "types": [
+            "m5.large,4,16384,0.2,amd64,0.06",
+            "m7g.large,4,16384,0.15,arm64,0.07",
+            "t3.large,4,16384,0.1,amd64,0.09",
+        ],
+    }
+
+    def chosen(*flags):
+        (only,) = optimize(today, *flags, **catalog).result["nodeGroups"]
+        return only["instanceType"], only["capacityType"]
+
+    assert chosen() == ("m5.large", "on-demand")
+    assert chosen("--allow-any-architecture") == ("m7g.large", "on-demand")
+    assert chosen("--allow-spot") == ("m5.large", "spot")
+    assert chosen("--allow-burstable") == ("t3.large", "on-demand")
+    assert chosen("--allow-burstable", "--exclude-families=t*") == ("m5.large", "on-demand")
+
+
+def test_a_dedicated_pool_keeps_its_label_and_taint(optimize, running):
+    taint = {"key": "team", "value": "ml", "effect": "NoSchedule"}
+    theirs = pod_spec("500m", nodeSelector={"team": "ml"}, tolerations=[taint])
+    today = running(
+        node("a"),
+        node("b", labels={"team": "ml"}, taints=[taint]),
+        deployment("web", 1),
+        deployment("ml", 1, theirs),
+    )
+    groups = optimize(today.path).result["nodeGroups"]
+    assert sorted((each["labels"], each["taints"]) for each in groups) == [
+        ([], []),
+        (["team=ml"], ["team=ml:NoSchedule"]),
+    ]
+
+
+@pytest.mark.parametrize("domain", ["node", "zone"])
+def test_the_rest_carry_the_pods_of_a_lost(optimize, domain):
+    packed = optimize(
+        [deployment("web", 20), deployment("api", 7, pod_spec("1500m"))], f"--survive={domain}"
+    )
+    failures = answer(
+        "resilience",
+        "-f",
+        packed.path,
+        "--by",
+        domain,
+        f"--max-nodes-total={packed.result['nodeCountAfter'] - 1}",
+    )["failures"]
+    assert len(failures) > 1
+    assert {(each["strandedCount"], each["waitingCount"]) for each in failures} == {(0, 0)}
+
+
+def test_what_fits_no_type_is_named_and_the_rest_is_answered(optimize):
+    packed = optimize(
+        [deployment("web", 2), deployment("giant", 1, pod_spec("64"))],
+        types=[*TYPES, "unpriced,128,524288,"],
+    )
+    assert types_of(packed) == {"small": 1}
+    (left_out,) = packed.result["unplaced"]
+    assert (left_out["workload"], left_out["why"]) == (
+        "Deployment/default/giant",
+        "it needs 64 CPU, and the nearest type, large, has room for 16",
+    )
+    assert packed.said("warnings", "unpriced")
+    assert packed.said("warnings", "Deployment/default/giant")
+
+
+def test_a_question_without_an_answer_is_refused_by_name(tmp_path):
+    shop = ["optimize", "-f", SHOP / "cluster.json.gz"]
+    (tmp_path / "empty.csv").write_text(HEADER)
+    assert "--catalog" in error(*shop)
+    assert "empty.csv" in error(*shop, "--catalog", tmp_path / "empty.csv")
+    catalog = ["--catalog", ROOT / "sims/cheapest-cluster/catalog.csv"]
+    assert "did you mean general" in error(*shop, *catalog, "--families=generl")
+    assert "need at least 3 groups" in error(*shop, *catalog, "--max-groups=2")
+
+
+def test_the_shop_keeps_every_pod_that_runs_today(optimize):
+    families = [
+        ("m6i", "amd64", 4, 0.048),
+        ("c6i", "amd64", 2, 0.0425),
+        ("r6i", "amd64", 8, 0.063),
+        ("m7g", "arm64", 4, 0.041),
+    ]
+    rows = [
+        f"{family}.{cpu}core,{cpu},{cpu * gib * 1024},{cpu * usd:.4f},{arch},0,"
+        for family, arch, gib, usd in families
+        for cpu in (2, 4, 8, 16)
+    ]
+    packed = optimize(
+        SHOP / "cluster.json.gz",
+        types=[*rows, "g5.xlarge,4,16384,1.006,amd64,1,a10g"],
+        header=HEADER + ",arch,gpus,gpu_model",
+    )
+    pending_today = {
+        each["pod"] for each in answer("explain", "pods", "-f", SHOP / "cluster.json.gz")["pods"]
+    }
+    assert {
+        each["pod"] for each in answer("explain", "pods", "-f", packed.path)["pods"]
+    } < pending_today
+    assert packed.result["cost"]["gap"] < 0.1
