@@ -34,7 +34,7 @@ void AddOmissions(const Cluster& cluster, const std::map<PodId, std::string>& po
   std::map<std::string, results::Optimize::Omission*> by_workload;
   for (const auto& [pod, why] : pods) {
     std::string name = WorkloadNameOf(cluster, cluster.dictionary[cluster.pods[pod].cohort]);
-    if (name.empty()) name = cluster.NameOf(pod);
+    if (name.empty()) name = "Pod/" + cluster.NameOf(pod);
     results::Optimize::Omission*& row = by_workload[name];
     if (row == nullptr) {
       row = rows.Add();

@@ -162,7 +162,7 @@ void AddArgument(CLI::App& app, const Argument& argument) {
   }
 }
 
-void AddCommand(CLI::App& program, const Command& command, Invocation& call) {
+void AddCommand(CLI::App& program, const Command& command, bool with_flags, Invocation& call) {
   const std::vector<std::string_view> words = Split(command.name, " ");
   CLI::App& parent =
       words.size() == 1 ? program : *program.get_subcommand(std::string(words.front()));
@@ -170,11 +170,12 @@ void AddCommand(CLI::App& program, const Command& command, Invocation& call) {
   app.footer(fmt::format("Examples:\n{}", command.examples));
   app.preparse_callback([&](std::size_t) { call.command = command; });
 
-  AddInputAndOutput(app, command, call);
-  AddConditions(app, command, call);
   if (words.size() > 1 && words.back().ends_with('s')) {
     app.alias(std::string(words.back().substr(0, words.back().size() - 1)));
   }
+  if (!with_flags) return;
+  AddInputAndOutput(app, command, call);
+  AddConditions(app, command, call);
   for (const Argument& argument : command.arguments) AddArgument(app, argument);
   AddChanges(app, call);
   AddSettings(app, call);
@@ -237,7 +238,9 @@ std::optional<Invocation> ParseArguments(std::vector<std::string> words, std::os
   for (const Command& command : commands) {
     if (command.name == "explain pods")
       program.add_subcommand("explain", "Why? Ask of pods, nodes or scale-up");
-    AddCommand(program, command, call);
+    // Making every command's flags would take as long as a small cluster's answer.
+    AddCommand(program, command, std::ranges::count(words, Split(command.name, " ").front()) > 0,
+               call);
   }
   program.footer(kFirstSteps);
 

@@ -22,7 +22,7 @@ const Object& Put(Snapshot& snapshot, Kind kind, Message message) {
 // Replaces `object`, which is then gone, with what `edit` makes of a copy of its message.
 template <typename Message>
 const Object& Edit(Snapshot& snapshot, const Object& object, auto edit) {
-  Message message = object.As<Message>();
+  Message message = static_cast<const Message&>(*CurrentMessage(object));
   edit(message);
   return Put(snapshot, object.key.kind, std::move(message));
 }

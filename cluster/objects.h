@@ -30,7 +30,7 @@ struct ObjectKey {
 struct Workload {
   Controller owner;
   SelectorId selector;
-  int replicas = 1;
+  int replicas = 1;  // The message's count may be older: see CurrentMessage.
 };
 
 // A kept object other than a node or a pod: the message, and what decisions read from it.
@@ -77,6 +77,10 @@ class Objects {
 
   std::vector<const Object*> InNamespace(Kind kind, Symbol namespace_name) const {
     return Between({kind, namespace_name, Symbol(0)}, {kind, namespace_name, Symbol()});
+  }
+
+  int& ReplicasOf(const ObjectKey& key) {
+    return std::get<Workload>(objects_.at(key).model).replicas;
   }
 
   // Sets the object under `key`, or erases it, and returns what was there.

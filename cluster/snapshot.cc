@@ -55,6 +55,15 @@ PodId Snapshot::AddPod(const Pod& pod) {
 
 void Snapshot::UpdatePod(PodId id, const Pod& pod) {
   const Pod old = cluster_.pods[id];
+  const auto indexed = [](const Pod& each) {
+    return std::tuple(each.cohort, each.state, each.node, each.payload, each.IsTerminating());
+  };
+  if (indexed(old) == indexed(pod)) {
+    if (open_trials_ > 0) OnRevert([this, id, old] { cluster_.pods[id] = old; });
+    cluster_.pods[id] = pod;
+    if (IsWatched()) watcher_->OnPodChange(id, old);
+    return;
+  }
   if (open_trials_ > 0) {
     const auto place =
         old.node ? std::ranges::find(PodsOn(old.node), id) - PodsOn(old.node).begin() : 0;
@@ -122,6 +131,12 @@ void Snapshot::PutObject(Object object) {
 void Snapshot::EraseObject(const ObjectKey& key) {
   OnRevert(
       [this, key = key, old = SetObject(ObjectKey(key), std::nullopt)] { SetObject(key, old); });
+}
+
+void Snapshot::SetReplicas(const ObjectKey& workload, int replicas) {
+  const int old = std::exchange(cluster_.objects.ReplicasOf(workload), replicas);
+  if (old != replicas)
+    OnRevert([this, key = workload, old] { cluster_.objects.ReplicasOf(key) = old; });
 }
 
 void Snapshot::OnRevert(std::function<void()> undo) {

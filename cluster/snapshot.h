@@ -101,6 +101,7 @@ class Snapshot {
   }
 
   // These change whenever a node among those 64 does, and whenever an Object does: for caches.
+  // Replicas, budgets and quotas change with every pod and bear on no filter, so they do not count.
   std::uint64_t NodeVersion(std::size_t word) const { return node_versions_[word]; }
   std::uint64_t object_version() const { return object_version_; }
 
@@ -126,6 +127,8 @@ class Snapshot {
   // Creates or replaces.
   void PutObject(Object object);
   void EraseObject(const ObjectKey& key);
+  // The workload stays the same Object.
+  void SetReplicas(const ObjectKey& workload, int replicas);
 
   // Enters a change to someone else's state in the journal. Outside a trial it does nothing.
   void OnRevert(std::function<void()> undo);

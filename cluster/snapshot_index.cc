@@ -102,7 +102,7 @@ void Snapshot::SetPod(PodId id, const Pod& pod) {
 }
 
 std::optional<Object> Snapshot::SetObject(const ObjectKey& key, std::optional<Object> object) {
-  ++object_version_;
+  if (key.kind != Kind::kPodDisruptionBudget && key.kind != Kind::kResourceQuota) ++object_version_;
   std::optional<Object> old = cluster_.objects.Exchange(key, std::move(object));
   if (key.kind == Kind::kNamespace) census_.RecountForNamespaces();
   return old;

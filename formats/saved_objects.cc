@@ -5,6 +5,8 @@
 #include <plimsoll/formats/saved_objects.h>
 #include <plimsoll/proto/component_config.pb.h>
 
+#include "plimsoll/cluster/compile/object.h"
+
 namespace plimsoll {
 namespace {
 
@@ -48,7 +50,7 @@ void ForEachSavedObject(
       }
     } else {
       for (const Object* object : cluster.objects.OfKind(info.kind)) {
-        visit_object(info.kind, *object->message);
+        visit_object(info.kind, *CurrentMessage(*object));
       }
     }
   }

@@ -47,7 +47,8 @@ std::string DetailOf(const Snapshot& snapshot, std::string_view plugin, PodId po
                      kEffectNames.at(static_cast<std::size_t>(taint->effect)));
 }
 
-// A node that the pod was never meant for is further off than any that merely lacks room.
+// A node that the pod was never meant for is further off than any that merely lacks room, and one
+// that is too small further than one that is full.
 double DistanceToFit(const Snapshot& snapshot, const PodFit& fit, PodId pod, NodeId node) {
   const Dictionary& dictionary = snapshot.dictionary();
   const Shape& shape = snapshot.shape(pod);
@@ -61,6 +62,7 @@ double DistanceToFit(const Snapshot& snapshot, const PodFit& fit, PodId pod, Nod
     const std::int64_t free =
         std::clamp<std::int64_t>(snapshot.columns().Free(node, resource), 0, needed);
     distance += 1 - (static_cast<double>(free) / static_cast<double>(needed));
+    if (needed > snapshot.columns().Allocatable(node, resource)) distance += 1;
   }
   return distance;
 }

@@ -68,6 +68,21 @@ Object::Model CompileModel(const Object& object, Dictionary& dictionary) {
 
 }  // namespace
 
+std::shared_ptr<const google::protobuf::Message> CurrentMessage(const Object& object) {
+  const auto* workload = std::get_if<Workload>(&object.model);
+  if (workload == nullptr) return object.message;
+  const auto updated = [&]<typename Message>(
+                           const Message& old) -> std::shared_ptr<const google::protobuf::Message> {
+    if (old.spec().replicas() == workload->replicas) return object.message;
+    auto message = std::make_shared<Message>(old);
+    message->mutable_spec()->set_replicas(workload->replicas);
+    return message;
+  };
+  return object.key.kind == Kind::kReplicationController
+             ? updated(object.As<kube::ReplicationController>())
+             : updated(object.As<kube::Workload>());
+}
+
 const kube::ObjectMeta& MetadataOf(const google::protobuf::Message& message) {
   return static_cast<const kube::ObjectMeta&>(
       message.GetReflection()->GetMessage(message, message.GetDescriptor()->FindFieldByNumber(1)));

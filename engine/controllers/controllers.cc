@@ -116,6 +116,20 @@ void Controllers::EvictAllFrom(NodeId node, std::string_view cause) {
   }
 }
 
+// A DaemonSet looks at every node, so it is spared that where all it loses is its pod.
+void Controllers::ClearOut(NodeId node, std::string_view cause) {
+  std::vector<const Object*> resting = snapshot_.objects().OfKind(Kind::kDaemonSet);
+  std::erase_if(resting, [&](const Object* each) {
+    return !control_.IsAtRest(each->key) || !control_.revisions().NewRevisionOf(*each).empty();
+  });
+  EvictAllFrom(node, cause);
+  NoteNodes();
+  for (const Object* each : resting) control_.LetRest(each->key);
+  for (const PodId pod : snapshot_.pending_pods()) {
+    if (snapshot_.pod(pod).pinned_node == snapshot_.node(node).name) control_.Touch(pod);
+  }
+}
+
 void Controllers::NoteBinding(PodId pod) {
   control_.ledger().placed.push_back(pod);
   control_.Touch(pod);

@@ -27,6 +27,9 @@ class Controllers {
   void Evict(PodId pod, std::string_view cause);
   // The same for all the pods of a node that is lost. They have no time to terminate.
   void EvictAllFrom(NodeId node, std::string_view cause);
+  // The same for a node that is about to be removed.
+  void ClearOut(NodeId node, std::string_view cause);
+
   void NoteBinding(PodId pod);
   // A node has come, gone or changed.
   void NoteNodes();

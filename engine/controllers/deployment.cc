@@ -37,7 +37,7 @@ const Object& CurrentReplicaSet(PodControl& control, const Object& deployment) {
       original && (hash.empty() || is_paused)) {
     if (const Object* replica_set = snapshot.objects().Find(*original)) return *replica_set;
   }
-  if (hash.empty()) hash = TemplateHash(deployment);
+  if (hash.empty()) hash = control.revisions().HashOf(deployment);
   const std::string name = deployment.metadata->name() + "-" + hash;
   const ObjectKey key{Kind::kReplicaSet, deployment.key.namespace_name,
                       snapshot.dictionary().Intern(name)};
@@ -64,9 +64,7 @@ const Object& AsLatest(PodControl& control, const Object& deployment, const Obje
 
 Rollout RolloutOf(PodControl& control, const Object& deployment) {
   const auto generation = [&](const Object& replica_set) {
-    const auto available =
-        std::ranges::count_if(control.ownership().ActivePodsOf(replica_set.key),
-                              [&](PodId pod) { return IsAvailable(control.snapshot(), pod); });
+    const int available = control.ownership().CountAvailable(replica_set.key);
     const int replicas = replica_set.Get<Workload>().replicas;
     return Generation{&replica_set, replicas, std::min<std::int64_t>(available, replicas)};
   };
@@ -147,14 +145,15 @@ kube::Workload ReplicaSetFor(const Object& deployment, const std::string& name,
 
 void SyncDeployment(PodControl& control, const Object& deployment) {
   const kube::Workload::Spec& spec = deployment.As<kube::Workload>().spec();
+  const int wanted = deployment.Get<Workload>().replicas;
   Rollout rollout = RolloutOf(control, deployment);
   if (spec.strategy().type() == "Recreate") {
-    if (!HasOldPods(control, deployment, rollout)) rollout.current.replicas = spec.replicas();
+    if (!HasOldPods(control, deployment, rollout)) rollout.current.replicas = wanted;
     for (Generation& old : rollout.old) old.replicas = 0;
   } else if (rollout.old.empty()) {
-    rollout.current.replicas = spec.replicas();
+    rollout.current.replicas = wanted;
   } else if (!spec.paused()) {
-    Roll(spec.strategy().rolling_update(), spec.replicas(), rollout);
+    Roll(spec.strategy().rolling_update(), wanted, rollout);
   }
 
   const std::string name = control.snapshot().cluster().NameOf(deployment.key);
@@ -163,13 +162,13 @@ void SyncDeployment(PodControl& control, const Object& deployment) {
   if (left > 0 && !spec.paused()) {
     control.ledger().stalls[name] =
         fmt::format("The rollout of {} stalls with {} of {} new pods available and {} left.", name,
-                    rollout.current.available, spec.replicas(), Counted(left, "old one"));
+                    rollout.current.available, wanted, Counted(left, "old one"));
   }
   rollout.old.push_back(rollout.current);
   for (const auto& [replica_set, replicas, available] : rollout.old) {
     if (replicas != replica_set->Get<Workload>().replicas) control.Touch(deployment.key);
-    SyncReplicaSet(control,
-                   SetReplicas(control.snapshot(), *replica_set, static_cast<int>(replicas)));
+    control.snapshot().SetReplicas(replica_set->key, static_cast<int>(replicas));
+    SyncReplicaSet(control, *replica_set);
   }
 }
 

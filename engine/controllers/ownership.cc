@@ -25,7 +25,7 @@ std::vector<const Object*> Ownership::ChildrenOf(const ObjectKey& owner) const {
   return children;
 }
 
-PodList Ownership::PodsOf(const ObjectKey& controller, bool terminating) {
+void Ownership::ForEachPodOf(const ObjectKey& controller, auto visit) {
   const Dictionary& dictionary = snapshot_.dictionary();
   for (; cohorts_seen_ < dictionary.cohort_count(); ++cohorts_seen_) {
     const Cohort& cohort = dictionary[CohortId(cohorts_seen_)];
@@ -33,16 +33,30 @@ PodList Ownership::PodsOf(const ObjectKey& controller, bool terminating) {
       cohorts_[{*kind, cohort.namespace_name, cohort.controller.name}].emplace_back(cohorts_seen_);
     }
   }
+  for (const CohortId cohort : cohorts_[controller])
+    std::ranges::for_each(snapshot_.census().MembersOf(cohort), std::ref(visit));
+}
+
+PodList Ownership::PodsOf(const ObjectKey& controller, bool terminating) {
   PodList pods;
-  for (const CohortId cohort : cohorts_[controller]) {
-    for (const PodId pod : snapshot_.census().MembersOf(cohort)) {
-      const Pod& member = snapshot_.pod(pod);
-      if (terminating ? member.node && member.IsTerminating() : member.IsActive())
-        pods.push_back(pod);
-    }
-  }
-  std::ranges::sort(pods);
+  ForEachPodOf(controller, [&](PodId id) {
+    const Pod& pod = snapshot_.pod(id);
+    if (terminating ? pod.node && pod.IsTerminating() : pod.IsActive()) pods.push_back(id);
+  });
+  if (!std::ranges::is_sorted(pods)) std::ranges::sort(pods);
   return pods;
+}
+
+int Ownership::CountActive(const ObjectKey& controller) {
+  int count = 0;
+  ForEachPodOf(controller, [&](PodId pod) { count += snapshot_.pod(pod).IsActive() ? 1 : 0; });
+  return count;
+}
+
+int Ownership::CountAvailable(const ObjectKey& controller) {
+  int count = 0;
+  ForEachPodOf(controller, [&](PodId pod) { count += IsAvailable(snapshot_, pod) ? 1 : 0; });
+  return count;
 }
 
 }  // namespace plimsoll

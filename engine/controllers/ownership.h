@@ -23,7 +23,12 @@ class Ownership {
   PodList ActivePodsOf(const ObjectKey& controller) { return PodsOf(controller, false); }
   PodList TerminatingPodsOf(const ObjectKey& controller) { return PodsOf(controller, true); }
 
+  // Without making the list.
+  int CountActive(const ObjectKey& controller);
+  int CountAvailable(const ObjectKey& controller);
+
  private:
+  void ForEachPodOf(const ObjectKey& controller, auto visit);
   PodList PodsOf(const ObjectKey& controller, bool terminating);
 
   const Snapshot& snapshot_;

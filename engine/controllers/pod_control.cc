@@ -117,11 +117,25 @@ PodList PodControl::CreateEach(const Object& controller, int count, const kube::
     if (!pins.empty()) pod.pinned_node = snapshot_.node(pins[i]).name;
     created.push_back(Add(pod, admitted));
   }
+  if (!admits_each && pins.empty() && count > 0) {
+    precedents_[controller.key] = {snapshot_.object_version(), pod,
+                                   std::make_shared<const kube::Pod>(std::move(admitted))};
+  }
   Satisfy(controller);
   return created;
 }
 
 PodList PodControl::Create(const Object& controller, int count, const Personaliser& personalise) {
+  if (const auto known = precedents_.find(controller.key); known != precedents_.end()) {
+    const auto& [version, pod, admitted] = known->second;
+    if (version == snapshot_.object_version() && !personalise &&
+        !admission_.DependsOnSiblings(*admitted)) {
+      PodList created;
+      for (; count > 0; --count) created.push_back(Add(pod, *admitted));
+      Satisfy(controller);
+      return created;
+    }
+  }
   Pod pod;
   kube::Pod draft = revisions_.DraftFor(controller, pod.digest);
   return CreateEach(controller, count, draft, pod, personalise, {});

@@ -56,12 +56,23 @@ class PodControl {
   // Its workload and its budgets have to look again.
   void Touch(PodId pod);
   void Touch(const ObjectKey& workload) { touched_.insert(workload); }
+  bool IsAtRest(const ObjectKey& workload) const {
+    return !touched_.contains(workload) && !refused_.contains(workload);
+  }
+  void LetRest(const ObjectKey& workload) { touched_.erase(workload); }
   std::set<ObjectKey> TakeTouched() { return std::exchange(touched_, {}); }
 
   // The present trial will take back what it learns from now on.
   void JournalMemory() { snapshot_.RestoreOnRevert(touched_, refused_); }
 
  private:
+  // What admission made of a controller's last pod. It holds until an Object changes.
+  struct Precedent {
+    std::uint64_t object_version = 0;
+    Pod pod;
+    std::shared_ptr<const kube::Pod> admitted;
+  };
+
   std::optional<Refusal> Admit(kube::Pod& draft, Pod& pod);
   PodId Add(Pod pod, const kube::Pod& admitted);
   PodList CreateEach(const Object& controller, int count, const kube::Pod& draft, Pod pod,
@@ -79,6 +90,7 @@ class PodControl {
   Budgets budgets_;
   StatusId new_status_;
   std::optional<std::uint32_t> last_serial_;
+  std::map<ObjectKey, Precedent> precedents_;
   std::set<ObjectKey> touched_;
   std::set<ObjectKey> refused_;  // Controllers whose last pod admission refused.
 };

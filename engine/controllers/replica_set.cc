@@ -49,8 +49,7 @@ void SortForScaleIn(const Snapshot& snapshot, PodList& pods, const PodList& rela
 
 void SyncReplicaSet(PodControl& control, const Object& replica_set) {
   Ownership& ownership = control.ownership();
-  PodList pods = ownership.ActivePodsOf(replica_set.key);
-  const int missing = replica_set.Get<Workload>().replicas - static_cast<int>(pods.size());
+  const int missing = replica_set.Get<Workload>().replicas - ownership.CountActive(replica_set.key);
   if (missing > 0) {
     control.Create(replica_set, missing);
     return;
@@ -64,16 +63,9 @@ void SyncReplicaSet(PodControl& control, const Object& replica_set) {
        deployment != nullptr ? ownership.ChildrenOf(deployment->key) : std::vector{&replica_set}) {
     std::ranges::copy(ownership.ActivePodsOf(each->key), std::back_inserter(related));
   }
+  PodList pods = ownership.ActivePodsOf(replica_set.key);
   SortForScaleIn(control.snapshot(), pods, related, control.now());
   for (const PodId pod : std::span(pods).first(-missing)) control.Delete(pod);
-}
-
-const Object& SetReplicas(Snapshot& snapshot, const Object& workload, int replicas) {
-  if (workload.Get<Workload>().replicas == replicas) return workload;
-  const auto set = [&](auto& message) { message.mutable_spec()->set_replicas(replicas); };
-  return workload.key.kind == Kind::kReplicationController
-             ? Edit<kube::ReplicationController>(snapshot, workload, set)
-             : Edit<kube::Workload>(snapshot, workload, set);
 }
 
 }  // namespace plimsoll

@@ -11,7 +11,4 @@ void SyncReplicaSet(PodControl& control, const Object& replica_set);
 // the same Deployment.
 void SortForScaleIn(const Snapshot& snapshot, PodList& pods, const PodList& related, Time now);
 
-// Sets `spec.replicas` of a workload that has them, which replaces the object.
-const Object& SetReplicas(Snapshot& snapshot, const Object& workload, int replicas);
-
 }  // namespace plimsoll

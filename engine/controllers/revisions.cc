@@ -65,9 +65,17 @@ const std::string& Revisions::NewRevisionOf(const Object& workload) {
   verdict = {workload.message};
   const Origin* origin = FindOrigin(workload.key);
   if (origin != nullptr && origin->object.message == workload.message) return verdict.new_revision;
-  const std::string hash = TemplateHash(workload);
-  if (origin == nullptr || hash != TemplateHash(origin->object)) verdict.new_revision = hash;
+  verdict.hash = TemplateHash(workload);
+  if (origin == nullptr || verdict.hash != TemplateHash(origin->object))
+    verdict.new_revision = verdict.hash;
   return verdict.new_revision;
+}
+
+const std::string& Revisions::HashOf(const Object& workload) {
+  NewRevisionOf(workload);
+  std::string& hash = verdicts_[workload.key].hash;
+  if (hash.empty()) hash = TemplateHash(workload);
+  return hash;
 }
 
 std::optional<ObjectKey> Revisions::OriginalReplicaSetOf(const ObjectKey& deployment) const {

@@ -29,6 +29,8 @@ class Revisions {
   // The TemplateHash of a workload whose template is not what it was at the start; else empty.
   const std::string& NewRevisionOf(const Object& workload);
 
+  const std::string& HashOf(const Object& workload);
+
   // The ReplicaSet that had a Deployment's template at the start, if there was one.
   std::optional<ObjectKey> OriginalReplicaSetOf(const ObjectKey& deployment) const;
 
@@ -48,6 +50,7 @@ class Revisions {
   struct Verdict {
     std::shared_ptr<const google::protobuf::Message> message;  // That it is for.
     std::string new_revision;
+    std::string hash;  // Empty until it is needed.
   };
 
   const Origin* FindOrigin(const ObjectKey& key) const;

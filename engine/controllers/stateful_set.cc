@@ -18,7 +18,7 @@ class StatefulSetSync {
         spec_(set.As<kube::Workload>().spec()),
         name_(snapshot_.cluster().NameOf(set.key)),
         first_(spec_.ordinals().start()),
-        end_(first_ + spec_.replicas()),
+        end_(first_ + set.Get<Workload>().replicas),
         in_order_(spec_.pod_management_policy() != "Parallel") {
     const auto ordinal_of = [&](PodId pod) {
       const std::string_view name = snapshot_.pod(pod).stem;
@@ -65,7 +65,7 @@ class StatefulSetSync {
       const auto pod = pods_.find(ordinal);
       if (pod == pods_.end() && !leaving_.contains(ordinal)) missing.push_back(ordinal);
       all_available &= pod != pods_.end() && IsAvailable(snapshot_, pod->second);
-      const auto held_back = spec_.replicas() - std::ssize(pods_) - std::ssize(missing);
+      const auto held_back = end_ - first_ - std::ssize(pods_) - std::ssize(missing);
       if (in_order_ && !all_available && held_back > 0) {
         control_.ledger().stalls[name_] =
             fmt::format("{} does not create {} while {} is not ready.", name_,

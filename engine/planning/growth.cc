@@ -43,7 +43,7 @@ void Growth::ScaleTo(int steps) {
   const std::vector<int> added = AddedBy(steps);
   for (std::size_t i = 0; i < members_.size(); ++i) {
     if (added[i] == added_[i]) continue;
-    SetReplicas(snapshot, *snapshot.objects().Find(members_[i].key), members_[i].base + added[i]);
+    snapshot.SetReplicas(members_[i].key, members_[i].base + added[i]);
     planner_.controllers().control().Touch(members_[i].key);
   }
 }

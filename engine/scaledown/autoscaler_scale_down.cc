@@ -26,12 +26,16 @@ void Autoscaler::ViewForScaleDown(Time now, const std::function<void(const Scale
   const Snapshot::Trial trial(snapshot_);
   working_copy_.AdaptPods();
   working_copy_.AdaptNodes(state, template_provider_.Make(state, now));
+  work(SeatPendingPods(now));
+}
+
+ScaleDownView Autoscaler::SeatPendingPods(Time now) {
   // A pending pod that fits a node counts as being there.
   if (PodList pods = working_copy_.UnschedulablePods(); !pods.empty()) {
     FilterOutExpendable(options_.expendable_pods_priority_cutoff).Process(snapshot_, pods);
     FilterOutSchedulable(checker_, nullptr, options_.rules).Process(snapshot_, pods);
   }
-  work({snapshot_, checker_, inspector_, drain_rules_, scale_down_order_, now});
+  return {snapshot_, checker_, inspector_, drain_rules_, scale_down_order_, now};
 }
 
 std::vector<Unneeded> Autoscaler::FindUnneeded(
@@ -54,11 +58,10 @@ std::vector<Unneeded> Autoscaler::FindUnneeded(
 }
 
 bool Autoscaler::MayRemove(NodeId node, Time now) {
-  bool may = false;
-  ViewForScaleDown(now, [&](const ScaleDownView& view) {
-    may = RemovalJudge(view, options_).BlockersOf(node).empty();
-  });
-  return may;
+  const Snapshot::Trial trial(snapshot_);
+  working_copy_.AdaptPods();
+  working_copy_.RemoveExpendablePods();
+  return RemovalJudge(SeatPendingPods(now), options_).BlockersOf(node).empty();
 }
 
 }  // namespace plimsoll

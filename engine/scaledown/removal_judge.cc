@@ -23,8 +23,12 @@ bool IsFreshlyDoomed(const ScaleDownView& view, NodeId node) {
   });
 }
 
-NodeSet NodesThatRemain(const ScaleDownView& view) {
+NodeSet NodesThatRemain(const ScaleDownView& view, const AutoscalerOptions& options) {
   NodeSet remaining = view.snapshot.nodes();
+  // Only the cluster's minimums count them.
+  if (options.cores_total.min == 0 && options.memory_total_gib.min == 0 &&
+      options.gpu_totals.empty())
+    return remaining;
   for (const NodeId node : view.snapshot.nodes()) {
     if (IsFreshlyDoomed(view, node)) remaining.Erase(node);
   }
@@ -37,7 +41,7 @@ RemovalJudge::RemovalJudge(const ScaleDownView& view, const AutoscalerOptions& o
     : view_(view),
       options_(options),
       budgets_(view.snapshot),
-      minimums_(view.snapshot, NodesThatRemain(view), options),
+      minimums_(view.snapshot, NodesThatRemain(view, options), options),
       simulator_(view.snapshot, view.checker, options.rules) {}
 
 void RemovalJudge::AddOwnBlockers(NodeId node, std::vector<Blocker>& blockers) {

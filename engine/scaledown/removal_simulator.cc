@@ -29,10 +29,13 @@ NodeId LastToFail(const PodFit& fit, const NodeSet& nodes) {
 RemovalSimulator::RemovalSimulator(Snapshot& snapshot, PredicateChecker& checker,
                                    const AutoscalerRules& rules)
     : snapshot_(snapshot), checker_(checker), rules_(rules) {
-  for (const NodeId id : snapshot.nodes()) {
-    const Node& node = snapshot.node(id);
-    const bool is_upcoming = !symbols::HasText(node.name);
-    if (!node.unschedulable && !is_upcoming) destinations_.Insert(id);
+  destinations_ = snapshot.nodes();
+  for (const NodeId node : snapshot.cordoned_nodes()) destinations_.Erase(node);
+  // Nodes that are on their way were added last, and have no names.
+  const auto& nodes = snapshot.cluster().nodes;
+  for (std::size_t end = nodes.size(); end > 0 && !symbols::HasText(nodes[NodeId(end - 1)].name);
+       --end) {
+    destinations_.Erase(NodeId(end - 1));
   }
 }
 

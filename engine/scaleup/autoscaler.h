@@ -45,7 +45,7 @@ class Autoscaler {
   std::vector<Unneeded> FindUnneeded(
       Time now, const std::function<std::size_t(std::vector<NodeId>&)>& shortlist = nullptr);
 
-  // Whether the node can go as things stand now.
+  // Whether the node can go as things stand now, in a cluster where none is on its way.
   bool MayRemove(NodeId node, Time now);
 
   // Writes what it remembers of empty groups into them, so that a saved cluster has it.
@@ -61,6 +61,7 @@ class Autoscaler {
   std::vector<Increase> Decide(Time now, const ClusterState& state, const Templates& templates,
                                LoopReport* report);
   PodList PodsThatNeedNodes(Time now, LoopReport* report);
+  ScaleDownView SeatPendingPods(Time now);
   bool AreTooNew(const PodList& pods, Time now) const;
   void NameOriginals(LoopReport& report) const;
 

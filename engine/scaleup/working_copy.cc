@@ -48,7 +48,7 @@ void WorkingCopy::AdaptPods() {
   }
 }
 
-void WorkingCopy::AdaptNodes(const ClusterState& state, const Templates& templates) {
+void WorkingCopy::RemoveExpendablePods() {
   const Dictionary& dictionary = snapshot_.dictionary();
   for (const CohortId cohort : dictionary.cohorts()) {
     if (!IsExpendable(*dictionary[cohort].shape, options_.expendable_pods_priority_cutoff))
@@ -57,6 +57,10 @@ void WorkingCopy::AdaptNodes(const ClusterState& state, const Templates& templat
       if (snapshot_.pod(pod).node) snapshot_.RemovePod(pod);
     }
   }
+}
+
+void WorkingCopy::AdaptNodes(const ClusterState& state, const Templates& templates) {
+  RemoveExpendablePods();
   for (const NodeGroupId id : snapshot_.groups()) {
     const GroupState& group = state.groups[id];
     for (const NodeId node : group.starting) snapshot_.RemoveNode(node);

@@ -17,6 +17,8 @@ class WorkingCopy {
 
   // Takes out expendable pods, and puts copies of the templates in place of upcoming nodes.
   void AdaptNodes(const ClusterState& state, const Templates& templates);
+  // A part of that.
+  void RemoveExpendablePods();
 
   // The pods that the scheduler has given up on: where the pod list starts.
   PodList UnschedulablePods();

@@ -41,7 +41,8 @@ class VictimSearch {
 
   // Takes away every pod of lower priority, then puts back as many as still leave room: first
   // those that a budget protects, and the most important first.
-  std::optional<PreemptionCandidate> On(NodeId node) {
+  // Where even the lowest priority is above `to_beat`, it names no victims.
+  std::optional<PreemptionCandidate> On(NodeId node, std::optional<Priority> to_beat) {
     PodList lower;
     for (const PodId other : snapshot_.PodsOn(node)) {
       if (snapshot_.shape(other).priority < snapshot_.shape(pod_).priority) lower.push_back(other);
@@ -53,6 +54,7 @@ class VictimSearch {
     if (!Fits(node)) return std::nullopt;
 
     SortByImportance(snapshot_, lower);
+    if (to_beat && snapshot_.shape(lower.back()).priority > to_beat) return PreemptionCandidate();
     const auto [protected_pods, others] = SplitByBudgets(lower);
     PreemptionCandidate candidate{{node}};
     PodList& victims = candidate.preemption.victims;
@@ -167,9 +169,13 @@ std::optional<Preemption> FindPreemption(Snapshot& snapshot, const PodFit& fit,
   std::optional<PreemptionCandidate> best;
   std::size_t found = 0;
   for (const NodeId node : nodes) {
-    std::optional<PreemptionCandidate> candidate = search.On(node);
+    std::optional<PreemptionCandidate> candidate = search.On(
+        node, best && best->violations == 0
+                  ? std::optional(snapshot.shape(best->preemption.victims.front()).priority)
+                  : std::nullopt);
     if (!candidate) continue;
-    if (!best || CostOf(snapshot, *candidate) < CostOf(snapshot, *best))
+    if (!best ||
+        (candidate->preemption.node && CostOf(snapshot, *candidate) < CostOf(snapshot, *best)))
       best = std::move(candidate);
     if (++found >= enough && best->violations == 0) break;
   }

@@ -165,7 +165,7 @@ void HpaLoop::Sync(TargetId id, Time now) {
                     reading.replicas, 100 * decision.ratio, decision.recommended),
         decision.replicas);
   }
-  SetReplicas(snapshot_, *workload, decision.replicas);
+  snapshot_.SetReplicas(target.key, decision.replicas);
   plane_.controllers().control().Touch(target.key);
   WantSync(id, now);
 }

@@ -23,7 +23,7 @@ ControlPlane::ControlPlane(Snapshot& snapshot, Scheduler& scheduler, Autoscaler&
 }
 
 void ControlPlane::RemoveNode(NodeId node, std::string_view cause) {
-  controllers_.EvictAllFrom(node, cause);
+  controllers_.ClearOut(node, cause);
   if (const NodeGroupId id = snapshot_.node(node).group) {
     const NodeGroup& group = snapshot_.group(id);
     // The cloud replaces a node that takes the group below its minimum.
@@ -31,7 +31,6 @@ void ControlPlane::RemoveNode(NodeId node, std::string_view cause) {
   }
   snapshot_.RemoveNode(node);
   ledger_.removed_nodes.push_back(node);
-  controllers_.NoteNodes();
 }
 
 void ControlPlane::FinishStarting(NodeId id, NodeInspector& inspector) {

@@ -52,7 +52,7 @@ py::object Packed(Value value) {
   } else if constexpr (kIsA<Value, std::vector>) {
     py::list list;
     for (auto& each : value) list.append(Packed(std::move(each)));
-    return std::move(list);
+    return py::object(list);
   } else if constexpr (kIsA<Value, std::optional> || kIsA<Value, std::shared_ptr>) {
     return value ? Packed(*value) : py::none();
   } else if constexpr (std::is_same_v<Value, Manifest>) {

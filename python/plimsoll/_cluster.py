@@ -4,13 +4,13 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Union
 
 from plimsoll import _native
 from plimsoll._native import InputError
 
 Path: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = "Cluster | Path | Mapping[str, Any] | Iterable[Source]"
+Source: TypeAlias = Union["Cluster", Path, Mapping[str, Any], Iterable["Source"]]
 
 
 class Cluster:

@@ -24,9 +24,11 @@ def _json_name(name: str) -> str:
     return first + "".join(word.capitalize() for word in rest)
 
 
-@cache
+_hints: Callable[[type], dict[str, Any]] = cache(typing.get_type_hints)
+
+
 def _fields(record: type) -> dict[str, Any]:
-    hints = typing.get_type_hints(record)
+    hints = _hints(record)
     return {name: hint for name, hint in hints.items() if not name.startswith("_")}
 
 

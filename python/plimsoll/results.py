@@ -1,4 +1,4 @@
-"""What the commands return. scripts/generate_results.py writes this file from proto/."""
+"""What the commands return. scripts/generate_results.py writes this from proto/."""
 
 from __future__ import annotations
 
@@ -225,7 +225,7 @@ class Optimize(Result):
 
     class Omission(Record):
         # Pods of one workload that the answer does not provide for.
-        # A pod's own name, if it has no workload.
+        # "Pod/namespace/name" for a pod that has none.
         workload: str
         pod_count: int
         why: str

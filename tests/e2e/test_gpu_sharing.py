@@ -46,8 +46,8 @@ def test_a_pod_needs_room_on_one_gpu_of_a_model_that_it_accepts(allocate, policy
 
 
 def test_fgd_keeps_room_that_best_fit_wastes(allocate):
-    pods = ["1,600,", "1,300,", "1,700,", "1,400,"]
-    assert allocate(["2,T4"], pods, "BestFit") == 1600
+    pods = ["1,300,", "1,400,", "1,600,", "1,700,"]
+    assert allocate(["2,T4"], pods, "BestFit") == 1300
     assert allocate(["2,T4"], pods, "FGD") == 2000
 
 

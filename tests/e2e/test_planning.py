@@ -85,7 +85,7 @@ def test_capacity_of_all_is_a_multiple_of_todays_replicas(running):
         "all",
     )
     assert found["afterScaleUp"]["multiple"] == 4
-    assert "did you mean" in error(
+    assert "the nearest is default/web" in error(
         *running(node("a"), deployment("web", 1)).words("capacity", "deploy/wbe")
     )
 

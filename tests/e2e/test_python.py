@@ -106,7 +106,7 @@ def test_dictionaries_go_in_and_typed_results_come_out():
     ("call", "message"),
     [
         (lambda: plimsoll.load("absent.json"), "absent.json"),
-        (lambda: plimsoll.load(pod("a", cpu="lots")), "Pod/default/a"),
+        (lambda: plimsoll.load(pod("a", cpu="lots")), "Pod/a: spec.containers"),
         (lambda: plimsoll.load({"kind": {1, 2}}), "set has no form in JSON"),
         (lambda: plimsoll.plan(3), "not int"),
         (lambda: plimsoll.plan(TWO_GROUPS, expandr="price"), "did you mean --expander"),

@@ -117,8 +117,8 @@ def test_an_hpa_follows_its_formula_policies_and_window(scenario, tmp_path):
     rescales = [
         (each["seconds"], each["count"]) for each in events_of(path) if each["type"] == "Rescale"
     ]
-    # 8% is within its tolerance. It may add 4 pods or double at a time, and waits to come down.
-    assert [count for _, count in rescales] == [6, 12, 20, 4]
+    # 8% is within its tolerance. It may double at a time, and waits to come down.
+    assert [count for _, count in rescales] == [4, 8, 16, 20, 4]
     assert rescales[0][0] == 1200
     assert 2400 + 285 <= rescales[-1][0] <= 2400 + 315
 

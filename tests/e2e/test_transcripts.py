@@ -2,7 +2,8 @@
 
 In such a block, a line that starts with `$ ` is a command (a backslash continues it), and the lines
 up to the next one are what it prints: warnings, then the result. Bash runs it from the repository's
-root, with the program under test as `plimsoll`. Commands that cannot be run here belong in a block
+root, with the program under test as `plimsoll` and the example dump as $SHOP. Output that ends
+in a line `...` is only the start of the result. Commands that cannot be run here belong in a block
 of another type, such as `sh`.
 
 To write a transcript, give only its commands. Then fill in, or refresh, all the output with
@@ -16,10 +17,10 @@ import subprocess
 import sys
 
 import pytest
-from program import PROGRAM, ROOT, require_package
+from program import PROGRAM, ROOT, SHOP, require_package
 
 BLOCK = re.compile(r"(?<=^```console\n).*?(?=^```$)", re.MULTILINE | re.DOTALL)
-COMMAND = re.compile(r"^\$ (?:.*\\\n)*.*\n", re.MULTILINE)
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*\n)((?:(?!\$ ).*\n)*)", re.MULTILINE)
 ALIASES = 'python=$1; python() { "$python" "$@"; }; plimsoll() { "$0" "$@"; }; '
 PAGES = [
     page.relative_to(ROOT).as_posix()
@@ -29,25 +30,31 @@ PAGES = [
 ]
 
 
-def output_of(command, scratch):
-    return subprocess.run(
+def output_of(command, shown, scratch):
+    is_cut = shown.endswith("...\n")
+    done = subprocess.run(
         ["bash", "-c", ALIASES + command, PROGRAM, sys.executable],
         cwd=ROOT,
-        env={**os.environ, "TMPDIR": str(scratch)},
+        env={**os.environ, "TMPDIR": str(scratch), "SHOP": str(SHOP / "cluster.json.gz")},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        stderr=subprocess.PIPE if is_cut else subprocess.STDOUT,
         text=True,
         timeout=120,
         check=False,
-    ).stdout
+    )
+    assert done.returncode != 2, done.stderr or done.stdout
+    if not is_cut:
+        return done.stdout
+    return "".join(done.stdout.splitlines(keepends=True)[: shown.count("\n") - 1]) + "...\n"
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_page_prints_what_it_shows(page, tmp_path):
     def replayed(block):
         return "".join(
-            line + output_of(line[2:], tmp_path) for line in COMMAND.findall(block.group())
+            f"$ {command}{output_of(command, shown, tmp_path)}"
+            for command, shown in COMMAND.findall(block.group())
         )
 
     path = ROOT / page

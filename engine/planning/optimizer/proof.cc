@@ -72,7 +72,7 @@ std::string Prover::WhyNowhere(PodId pod) {
   const Misfit misfit =
       DescribeMisfit(snapshot_, scheduler_.FrameworkOf(pod).checker().FitOf(pod), pod, node);
   return misfit.empty() ? "no node is left of the zones and groups that it may use"
-                        : "even new " + misfit.reasons.front();
+                        : "even on a new node: " + misfit.reasons.front();
 }
 
 Proof Prover::PlaceAll(const Layout& layout, const PodList& order) {
@@ -136,7 +136,7 @@ Proof Prover::Prove(Layout layout, const PodList& order) {
 }
 
 std::vector<SlotId> Prover::Lose(std::span<const NodeId> lost, Site site, bool is_outage,
-                                 Proof& proof) {
+                                 bool largest_first, Proof& proof) {
   const Snapshot::Trial trial(snapshot_);
   std::vector<std::pair<PodId, SlotId>> displaced;
   for (const NodeId node : lost) {
@@ -149,7 +149,10 @@ std::vector<SlotId> Prover::Lose(std::span<const NodeId> lost, Site site, bool i
     is_outage ? MakeUnreachable(snapshot_, node, {}) : snapshot_.RemoveNode(node);
   }
   std::ranges::stable_sort(displaced, {}, [&](const auto& each) {
-    return std::pair(-std::int64_t{snapshot_.shape(each.first).priority}, each.first);
+    const Shape& shape = snapshot_.shape(each.first);
+    const std::int64_t sign = largest_first ? -1 : 1;
+    return std::tuple(-std::int64_t{shape.priority}, sign * AmountOf(shape.requests, kCpu),
+                      sign * AmountOf(shape.requests, kMemory));
   });
 
   std::vector<SlotId> spares;
@@ -196,9 +199,12 @@ void Prover::AddSpares(Proof& proof, OptimizeQuestion::Survive survive) {
     for (const auto& [id, slot] : site) {
       if (by_zone && market_.slots[slot].zone == turn) lost.push_back(id);
     }
-    for (const SlotId spare : Lose(lost, site, by_zone, proof)) {
-      site.emplace(market_.Open(snapshot_, spare), spare);
-      proof.layout.push_back({spare});
+    // The order in which they come back is chance, so it tries both extremes.
+    for (const bool largest_first : {true, false}) {
+      for (const SlotId spare : Lose(lost, site, by_zone, largest_first, proof)) {
+        site.emplace(market_.Open(snapshot_, spare), spare);
+        proof.layout.push_back({spare});
+      }
     }
   }
   proof.cost = CostOf(market_, proof.layout);

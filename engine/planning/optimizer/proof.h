@@ -54,7 +54,8 @@ class Prover {
   std::vector<SlotId> SlotsWithinLimit(PodId pod, const Site& site) const;
   std::string WhyNowhere(PodId pod);
   // Returns the spares that it took.
-  std::vector<SlotId> Lose(std::span<const NodeId> lost, Site site, bool is_outage, Proof& proof);
+  std::vector<SlotId> Lose(std::span<const NodeId> lost, Site site, bool is_outage,
+                           bool largest_first, Proof& proof);
 
   Snapshot& snapshot_;
   Scheduler& scheduler_;

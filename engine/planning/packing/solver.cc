@@ -43,7 +43,7 @@ Improvement Improve(const Problem& problem, std::span<const Pattern> patterns, i
     program.AddColumn(0, 1, {{{row, cost}, {floors.size() - 1, -1}}});
 
   // A node of the search takes about as long as the program is large.
-  const std::size_t most_nodes = 300'000'000 / ((patterns.size() + 200) * (floors.size() + 20));
+  const std::size_t most_nodes = 60'000'000 / ((patterns.size() + 200) * (floors.size() + 20));
   if (most_nodes < 50) return {};
   const LinearProgram::Whole whole = program.SolveWhole(
       cost * (1 - 1e-7), static_cast<int>(std::min<std::size_t>(most_nodes, 20'000)));

@@ -50,7 +50,8 @@ void KeepLiveFields(const Object* old, WorkloadMessage& workload) {
   if (old == nullptr) return;
   const auto& live = old->As<WorkloadMessage>().spec();
   auto& spec = *workload.mutable_spec();
-  if (!spec.has_replicas() && live.has_replicas()) spec.set_replicas(live.replicas());
+  if (!spec.has_replicas() && HasReplicas(old->key.kind))
+    spec.set_replicas(old->Get<Workload>().replicas);
   const std::string* restart =
       FindValue(live.template_().metadata().annotations(), kRestartedAtAnnotation);
   if (restart != nullptr &&
@@ -240,7 +241,7 @@ class Applier {
     const int bounded =
         std::max({0, hpa->spec().min_replicas(), std::min(replicas, hpa->spec().max_replicas())});
     if (replicas == 0 || bounded == replicas) return;
-    SetReplicas(snapshot_, *workload, bounded);
+    snapshot_.SetReplicas(workload->key, bounded);
     control_.Touch(key);
     snapshot_.notes().Assume(
         fmt::format("{} runs its HPA's {} of {}.", snapshot_.cluster().NameOf(key),

@@ -34,7 +34,7 @@ void ScaleWorkloads(ControlPlane& plane, std::string_view argument,
     if (factor)
       replicas = std::max(0.0, std::ceil((*factor * workload.Get<Workload>().replicas) - 1e-9));
     CheckReplicas(snapshot, workload, replicas);
-    SetReplicas(snapshot, workload, static_cast<int>(replicas));
+    snapshot.SetReplicas(workload.key, static_cast<int>(replicas));
     plane.controllers().control().Touch(key);
   }
 }

@@ -1,0 +1,3 @@
+# The default.
+apiVersion: kubescheduler.config.k8s.io/v1
+kind: KubeSchedulerConfiguration
