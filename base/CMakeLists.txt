@@ -1,3 +1,3 @@
 plimsoll_folder(base
-  PUBLIC absl::flat_hash_map absl::flat_hash_set absl::hash absl::time fmt::fmt
+  PUBLIC absl::flat_hash_map absl::flat_hash_set absl::hash absl::node_hash_map absl::time fmt::fmt
   PRIVATE absl::strings)

@@ -34,10 +34,12 @@ template <typename Key>
 class TextInterner {
  public:
   Key Intern(std::string_view text) {
-    if (const Key known = Find(text)) return known;
-    const Key key = texts_.Add(pool_.Keep(text));
-    keys_.emplace(texts_[key], key);
-    return key;
+    // In a dump, a workload's pods follow one another.
+    if (last_ && texts_[last_] == text) return last_;
+    if (const Key known = Find(text)) return last_ = known;
+    last_ = texts_.Add(pool_.Keep(text));
+    keys_.emplace(texts_[last_], last_);
+    return last_;
   }
 
   // None if `text` was never interned.
@@ -53,6 +55,7 @@ class TextInterner {
   TextPool pool_;
   IdVector<Key, std::string_view> texts_;
   absl::flat_hash_map<std::string_view, Key> keys_;
+  Key last_;
 };
 
 }  // namespace plimsoll

@@ -69,7 +69,9 @@ int Run(Invocation call, const Console& console) {
     console.err << fmt::format("Read in {:.3f} s, decided in {:.3f} s.\n", timings.read_seconds(),
                                timings.decide_seconds());
   }
-  return CheckConditions(outcome, call, console);
+  const int status = CheckConditions(outcome, call, console);
+  if (console.exit != nullptr) console.exit(status);
+  return status;
 }
 
 }  // namespace

@@ -11,6 +11,8 @@ struct Console {
   std::ostream& err;
   bool colour = false;
   bool err_is_terminal = false;
+  // Unless null, it ends the process once all is printed, which spares freeing a large cluster.
+  void (*exit)(int status) = nullptr;
 };
 
 inline constexpr int kExitAnswered = 0;

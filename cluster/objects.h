@@ -4,9 +4,12 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <variant>
 #include <vector>
+
+#include <absl/container/node_hash_map.h>
 
 #include <plimsoll/cluster/cohort.h>
 #include <plimsoll/cluster/kinds.h>
@@ -25,6 +28,11 @@ struct ObjectKey {
   Symbol name = symbols::kEmpty;
 
   friend auto operator<=>(const ObjectKey&, const ObjectKey&) = default;
+
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const ObjectKey& key) {
+    return Hash::combine(std::move(hash), key.kind, key.namespace_name, key.name);
+  }
 };
 
 struct Workload {
@@ -86,20 +94,26 @@ class Objects {
   // Sets the object under `key`, or erases it, and returns what was there.
   std::optional<Object> Exchange(const ObjectKey& key, std::optional<Object> object) {
     auto old = objects_.extract(key);
-    if (object) objects_.emplace(key, std::move(*object));
+    if (object) {
+      objects_.emplace(key, std::move(*object));
+      order_.insert(key);
+    } else {
+      order_.erase(key);
+    }
     return old ? std::optional(std::move(old.mapped())) : std::nullopt;
   }
 
  private:
   std::vector<const Object*> Between(const ObjectKey& first, const ObjectKey& last) const {
     std::vector<const Object*> found;
-    for (auto at = objects_.lower_bound(first); at != objects_.end() && at->first < last; ++at) {
-      found.push_back(&at->second);
+    for (auto at = order_.lower_bound(first); at != order_.end() && *at < last; ++at) {
+      found.push_back(Find(*at));
     }
     return found;
   }
 
-  std::map<ObjectKey, Object> objects_;
+  absl::node_hash_map<ObjectKey, Object> objects_;
+  std::set<ObjectKey> order_;
 };
 
 }  // namespace plimsoll

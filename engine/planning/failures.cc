@@ -103,6 +103,7 @@ Damage Strike(Planner& planner, const FailureDomain& domain, Mishap mishap) {
   ledger.evictions.clear();
   ledger.blockages.clear();
   Inflict(planner, domain, mishap);
+  planner.SettlePods();  // Before the cloud has replaced any node.
   planner.Settle();
 
   Damage damage{.nodes_added = static_cast<int>(cluster.nodes.size() - first_new_node),

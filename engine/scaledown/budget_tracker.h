@@ -23,7 +23,7 @@ class BudgetTracker {
 
  private:
   Snapshot& snapshot_;
-  std::map<CohortId, std::vector<ObjectKey>> covering_;
+  absl::node_hash_map<CohortId, std::vector<ObjectKey>> covering_;
   std::map<ObjectKey, int> spent_;
 };
 

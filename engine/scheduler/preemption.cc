@@ -155,7 +155,7 @@ std::vector<NodeId> PromisingNodes(const Snapshot& snapshot, const PodFit& fit,
 
 std::optional<Preemption> FindPreemption(Snapshot& snapshot, const PodFit& fit,
                                          const Nominations& nominations, PodId pod,
-                                         Random& random) {
+                                         const NodeSet& hosts, Random& random) {
   if (!snapshot.shape(pod).may_preempt) return std::nullopt;
   std::vector<NodeId> nodes = PromisingNodes(snapshot, fit, nominations, pod);
 
@@ -169,6 +169,7 @@ std::optional<Preemption> FindPreemption(Snapshot& snapshot, const PodFit& fit,
   std::optional<PreemptionCandidate> best;
   std::size_t found = 0;
   for (const NodeId node : nodes) {
+    if (!hosts.Contains(node)) continue;
     std::optional<PreemptionCandidate> candidate = search.On(
         node, best && best->violations == 0
                   ? std::optional(snapshot.shape(best->preemption.victims.front()).priority)

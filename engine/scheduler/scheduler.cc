@@ -76,21 +76,32 @@ NodeId Scheduler::Choose(PodId pod, const Nominations& nominations) {
   return sample_[random_.Below(tied)];
 }
 
-bool Scheduler::HasLowerPriorityPods(Priority priority) {
+// All of them, where there are too many such pods for the list to pay.
+NodeSet Scheduler::NodesWithLowerPods(Priority priority) {
   const Dictionary& dictionary = snapshot_.dictionary();
-  for (; cohorts_seen_ < dictionary.cohort_count(); ++cohorts_seen_) {
-    const Priority theirs = dictionary[CohortId(cohorts_seen_)].shape->priority;
-    lowest_priority_ = std::min(lowest_priority_.value_or(theirs), theirs);
+  while (cohorts_.size() < dictionary.cohort_count()) {
+    const CohortId cohort(cohorts_.size());
+    cohorts_.emplace(dictionary[cohort].shape->priority, cohort);
   }
-  return lowest_priority_ < priority;
+  NodeSet nodes;
+  std::size_t steps = 0;
+  for (auto at = cohorts_.begin(); at != cohorts_.end() && at->first < priority; ++at) {
+    const std::span<const PodId> members = snapshot_.census().MembersOf(at->second);
+    steps += members.size() + 1;
+    if (steps > snapshot_.cluster().nodes.size()) return snapshot_.nodes();
+    for (const PodId pod : members) {
+      if (const NodeId node = snapshot_.pod(pod).node) nodes.Insert(node);
+    }
+  }
+  return nodes;
 }
 
 std::optional<Preemption> Scheduler::ChooseVictims(PodId pod, const Nominations& nominations) {
   Framework& framework = FrameworkOf(pod);
-  if (!framework.profile().preempts || !HasLowerPriorityPods(snapshot_.shape(pod).priority)) {
-    return std::nullopt;
-  }
-  return FindPreemption(snapshot_, framework.checker().FitOf(pod), nominations, pod, random_);
+  const NodeSet hosts = NodesWithLowerPods(snapshot_.shape(pod).priority);
+  if (!framework.profile().preempts || hosts.Count() == 0) return std::nullopt;
+  return FindPreemption(snapshot_, framework.checker().FitOf(pod), nominations, pod, hosts,
+                        random_);
 }
 
 PodList Scheduler::Queue() const {

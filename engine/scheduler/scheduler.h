@@ -68,7 +68,7 @@ class Scheduler {
  private:
   PodList Queue() const;
   void Sample(PodId pod, Framework& framework, const Nominations& nominations);
-  bool HasLowerPriorityPods(Priority priority);
+  NodeSet NodesWithLowerPods(Priority priority);
   bool AwaitsVictims(PodId pod) const;
   // Returns whether they are gone.
   bool Evict(const PodList& victims, const Hooks& hooks);
@@ -84,8 +84,7 @@ class Scheduler {
 
   std::size_t next_node_ = 0;  // Where the next search starts.
   std::vector<NodeId> sample_;
-  std::size_t cohorts_seen_ = 0;
-  std::optional<Priority> lowest_priority_;  // Of those cohorts.
+  std::multimap<Priority, CohortId> cohorts_;
 };
 
 }  // namespace plimsoll

@@ -106,6 +106,12 @@ def test_idle_tainted_nodes_do_not_save_a_lost_workers_pods(running):
     ]
 
 
+def test_no_pod_waits_for_a_replacement_while_other_nodes_have_room(running):
+    cluster = running(group("general", 2, minSize=2), deployment("web", 4))
+    failures = ask(cluster, "resilience")["failures"]
+    assert [(each["displacedCount"], each["waitingCount"]) for each in failures] == [(2, 0), (2, 0)]
+
+
 def test_a_zones_outage_strands_its_volumes_and_moves_the_rest(running):
     groups = [group(zone, 1, labels={ZONE: zone}) for zone in "ab"]
     cluster = running(

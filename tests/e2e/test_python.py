@@ -56,14 +56,17 @@ TWO_GROUPS = [group("small", cpu=4, hourlyPrice=0.2), group("large", cpu=16, hou
             lambda shop: plimsoll.explain_scale_up(shop, until_stable=True),
         ),
         (
-            ["capacity", "deploy/storefront/web"],
-            lambda shop: plimsoll.capacity(shop, "deploy/storefront/web"),
+            ["capacity", "deploy/storefront/web", "--up-to=200"],
+            lambda shop: plimsoll.capacity(shop, "deploy/storefront/web", up_to=200),
         ),
         (
             ["resilience", "--by=zone", "--as=drain"],
             lambda shop: plimsoll.resilience(shop, by="zone", as_="drain"),
         ),
-        (["optimize", "--catalog", CATALOG], lambda shop: plimsoll.optimize(shop, catalog=CATALOG)),
+        (
+            ["optimize", "--catalog", CATALOG, "--families=general", "--max-cpu=4"],
+            lambda shop: plimsoll.optimize(shop, catalog=CATALOG, families=["general"], max_cpu=4),
+        ),
     ],
 )
 def test_a_function_answers_as_its_command_does(words, call):

@@ -21,7 +21,7 @@ COMMANDS = {
     "verify": ["verify", *DUMP],
     "capacity": ["capacity", "all", *DUMP],
     "resilience": ["resilience", *DUMP, "--by=zone"],
-    "optimize": ["optimize", *DUMP, "--catalog=sims/cheapest-cluster/catalog.csv"],
+    "optimize": ["optimize", *DUMP, "--catalog=sims/cheapest-cluster/catalog.csv", "--max-cpu=2"],
     "simulate": ["simulate", "sims/daily-cycle/scenario.yaml"],
     "sweep": [
         "sweep",

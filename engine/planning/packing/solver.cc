@@ -10,7 +10,7 @@
 namespace plimsoll::packing {
 namespace {
 
-constexpr std::int64_t kStepsOfAPhase = 150'000'000;
+constexpr std::int64_t kStepsOfAPhase = 60'000'000;
 constexpr ColumnGeneration::Care kForTheBound{.rounds = 1000, .steps = 3000, .tolerance = 0.0005};
 constexpr ColumnGeneration::Care kForADive{.rounds = 15, .steps = 300, .tolerance = 0.003};
 
