@@ -58,6 +58,9 @@ int ReplicasAfterResize(const Hpa& hpa, int replicas, const kube::PodSpec& befor
                                                            : std::ceil((replicas * ratio) - 1e-9));
   }
   if (!is_affected || replicas == 0) return replicas;
+  notes.Assume(
+      "Usage stays as it is, so an HPA that targets utilisation answers smaller requests with more "
+      "replicas, and larger ones with fewer.");
   return static_cast<int>(std::max<double>({0, static_cast<double>(hpa.spec().min_replicas()),
                                             std::min<double>(wanted, hpa.spec().max_replicas())}));
 }

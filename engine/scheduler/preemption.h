@@ -13,7 +13,8 @@ struct Preemption {
 };
 
 // Where a pod that fits nowhere could run at the least cost to pods of lower priority, as
-// kube-scheduler would choose. Absent if there is no such node. It leaves the snapshot as it was.
+// kube-scheduler would choose. Absent if there is no such node. Only `hosts` have such pods.
+// It leaves the snapshot as it was.
 std::optional<Preemption> FindPreemption(Snapshot& snapshot, const PodFit& fit,
                                          const Nominations& nominations, PodId pod,
                                          const NodeSet& hosts, Random& random);

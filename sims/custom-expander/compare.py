@@ -12,11 +12,9 @@ import plimsoll
 SCENARIO = Path(__file__).resolve().parents[1] / "expanders" / "scenario.yaml"
 
 
-def cheap_and_small(options: plimsoll.Options) -> NDArray[np.float64]:
-    """The least cost for each pod, with a surcharge on large nodes, which are slow to empty."""
-    cost_per_pod = options.hourly_price * options.node_count / options.pod_count
-    pods_per_node = options.pod_count / options.node_count
-    return -cost_per_pod * (1 + 0.05 * pods_per_node)
+def room_to_spare(options: plimsoll.Options) -> NDArray[np.float64]:
+    """The least cost, with half of the last node free of charge: the next pods will use it."""
+    return -options.hourly_price * (options.node_count - 0.5)
 
 
 def plot(sweep: plimsoll.results.Sweep, path: Path) -> None:
@@ -42,9 +40,9 @@ def main() -> None:
     picture = parser.parse_args().picture
     sweep = plimsoll.sweep(
         SCENARIO,
-        vary={"expander": ["cheap-and-small", "least-waste", "price", "most-pods", "random"]},
+        vary={"expander": ["room-to-spare", "least-waste", "price", "most-pods", "random"]},
         seeds=10,
-        plugins=plimsoll.Plugins(expanders={"cheap-and-small": cheap_and_small}),
+        plugins=plimsoll.Plugins(expanders={"room-to-spare": room_to_spare}),
     )
     print(sweep)
     plot(sweep, picture)

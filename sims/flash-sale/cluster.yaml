@@ -10,7 +10,19 @@ spec:
   template:
     labels: {pool: general}
     capacity: {cpu: 8, memory: 32Gi, pods: 58}
-status: {targetSize: 2}
+---
+apiVersion: v1
+kind: List
+items:
+- &node
+  apiVersion: v1
+  kind: Node
+  metadata: {name: general-1, labels: {pool: general}}
+  status:
+    capacity: {cpu: 8, memory: 32Gi, pods: 58}
+    allocatable: {cpu: 8, memory: 32Gi, pods: 58}
+    conditions: [{type: Ready, status: "True"}]
+- {<<: *node, metadata: {name: general-2, labels: {pool: general}}}
 ---
 apiVersion: apps/v1
 kind: Deployment
