@@ -61,7 +61,7 @@ class Aftermath {
     const Cohort& cohort = snapshot_.cohort(pod);
     return {WorkloadName(pod),
             cohort.controller.kind == Kind::kStatefulSet ? snapshot_.pod(pod).Name() : "",
-            cohort.is_daemon || cohort.is_mirror ? node : NodeId()};
+            cohort.IsItsNodesOwn() ? node : NodeId()};
   }
 
   std::map<Role, PodList> Newcomers() {

@@ -29,6 +29,19 @@ void CheckQuestion(const Cluster& cluster, const OptimizeQuestion& question) {
     throw InputError("--headroom", "must be from 0 to below 100%");
 }
 
+void SetDisks(Snapshot& snapshot, const PodList& pods, const OptimizeQuestion& question,
+              std::vector<Pool>& pools) {
+  const bool matters = std::ranges::any_of(pods, [&](PodId pod) {
+    return AmountOf(snapshot.shape(pod).requests, kEphemeralStorage) > 0;
+  });
+  for (Pool& pool : pools) {
+    if (question.disk_gib) pool.disk_gib = question.disk_gib;
+    if (matters && !pool.disk_gib)
+      snapshot.notes().Assume(
+          "Pods request ephemeral storage, and nodes have their platform's default disk (--disk).");
+  }
+}
+
 void AddOmissions(const Cluster& cluster, const std::map<PodId, std::string>& pods,
                   google::protobuf::RepeatedPtrField<results::Optimize::Omission>& rows) {
   std::map<std::string, results::Optimize::Omission*> by_workload;
@@ -166,7 +179,8 @@ Answer<results::Optimize> Optimize(Cluster cluster, const Request& request,
   MakeAllPods(planner);
   const PodList movable = MovablePods(snapshot);
   const LabelUse use(snapshot);
-  const std::vector<Pool> pools = FindPools(planner, use, movable);
+  std::vector<Pool> pools = FindPools(planner, use, movable);
+  SetDisks(snapshot, movable, question, pools);
   const std::vector<LabelSet> zones = FindZones(
       snapshot, use, question.zones, question.survive == OptimizeQuestion::Survive::kZone);
   ClearNodes(planner, movable);
@@ -205,8 +219,12 @@ Answer<results::Optimize> Optimize(Cluster cluster, const Request& request,
   const Snapshot packed(answer.cluster);
   for (const auto& [offer, group] : groups)
     *answer.result.add_node_groups() = RowOfGroup(packed, market.offers[offer], group);
-  ReportSettled(Settle(answer.cluster, design.proof.order, movable, request),
-                movable.size() - design.proof.order.size(), answer.result);
+  const results::Plan settled = Settle(answer.cluster, design.proof.order, movable, request);
+  for (const std::string& sentence : settled.cycle()) {
+    answer.cluster.notes.Warn(*answer.result.add_warnings() =
+                                  "The new groups never settle: " + sentence);
+  }
+  ReportSettled(settled, movable.size() - design.proof.order.size(), answer.result);
   return answer;
 }
 

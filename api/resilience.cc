@@ -2,7 +2,6 @@
 #include <span>
 #include <tuple>
 
-#include <fmt/core.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
@@ -170,8 +169,7 @@ Answer<results::Resilience> Resilience(Cluster cluster, const Request& request,
   std::vector<FailureRow> rows;
   for (FailureBatch& batch : batches) {
     std::ranges::move(batch.rows, std::back_inserter(rows));
-    for (const std::string& each : batch.notes.warnings()) snapshot.notes().Warn(each);
-    for (const std::string& each : batch.notes.assumed()) snapshot.notes().Assume(each);
+    snapshot.notes().AddFrom(batch.notes);
   }
   std::ranges::stable_sort(rows, std::greater(), SeverityOf);
   for (FailureRow& row : rows) *result.add_failures() = std::move(row);

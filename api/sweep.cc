@@ -1,13 +1,12 @@
 #include <filesystem>
 
-#include <boost/math/distributions/students_t.hpp>
-
 #include <plimsoll/api/internal/parallel.h>
 #include <plimsoll/api/internal/plan_run.h>
 #include <plimsoll/api/internal/study.h>
 #include <plimsoll/api/sweep.h>
 #include <plimsoll/base/text.h>
 
+#include "plimsoll/api/internal/sweep_statistics.h"
 #include "plimsoll/base/limits.h"
 
 namespace plimsoll {
@@ -33,8 +32,7 @@ struct Variation {
     } else if (const std::optional<Change::Type> type = FindChangeType(name)) {
       request.changes.push_back({*type, value});
     } else if (FindFlag(name) != nullptr) {
-      Options scratch;
-      Apply(setting, scratch);
+      CheckSetting(setting);
       request.settings = Overridden(std::move(request.settings), {setting});
     } else if (!scenario || !SetScenarioTime(*scenario, name, value)) {
       std::vector<std::string> known = ScenarioTimeNames();
@@ -81,60 +79,6 @@ results::Summary AsOneMonth(const results::Plan& plan) {
   summary.set_pending_count(plan.pending_size());
   summary.set_pending_pod_seconds(plan.pending_size() * kSeconds);
   return summary;
-}
-
-results::Sweep::Estimate EstimateOf(std::span<const results::Sweep::Run> runs, auto measure) {
-  const auto count = static_cast<double>(runs.size());
-  // From the first value on, so that equal values have exactly that mean, and no margin.
-  const auto offset = [&](const auto& run) {
-    return static_cast<double>(std::invoke(measure, run.summary()) -
-                               std::invoke(measure, runs[0].summary()));
-  };
-  double mean = 0;
-  for (const auto& run : runs) mean += offset(run) / count;
-  double squares = 0;
-  for (const auto& run : runs) squares += (offset(run) - mean) * (offset(run) - mean);
-
-  results::Sweep::Estimate estimate;
-  estimate.set_mean(std::invoke(measure, runs[0].summary()) + mean);
-  if (runs.size() > 1) {
-    estimate.set_margin(boost::math::quantile(boost::math::students_t(count - 1), 0.975) *
-                        std::sqrt(squares / (count - 1) / count));
-  }
-  return estimate;
-}
-
-results::Sweep::Combination CombinationOf(std::span<const results::Sweep::Run> runs) {
-  using results::Summary;
-  results::Sweep::Combination row;
-  *row.mutable_settings() = runs[0].settings();
-  row.set_run_count(static_cast<int>(runs.size()));
-  *row.mutable_total_cost() = EstimateOf(runs, &Summary::total_cost);
-  *row.mutable_pending_pod_seconds() = EstimateOf(runs, &Summary::pending_pod_seconds);
-  *row.mutable_pending_seconds_p99() = EstimateOf(runs, &Summary::pending_seconds_p99);
-  *row.mutable_under_provisioned_seconds() = EstimateOf(runs, &Summary::under_provisioned_seconds);
-  *row.mutable_peak_node_count() = EstimateOf(runs, &Summary::peak_node_count);
-  *row.mutable_eviction_count() = EstimateOf(runs, &Summary::eviction_count);
-  *row.mutable_node_count() = EstimateOf(runs, &Summary::node_count);
-  *row.mutable_pending_count() = EstimateOf(runs, &Summary::pending_count);
-  return row;
-}
-
-void MarkUnbeaten(results::Sweep& sweep) {
-  // To a millionth of a dollar, so that the order of a sum decides nothing.
-  const auto point = [](const results::Sweep::Combination* each) {
-    return std::pair(std::round(each->total_cost().mean() * 1e6),
-                     each->pending_pod_seconds().mean());
-  };
-  std::vector<results::Sweep::Combination*> by_cost;
-  for (auto& each : *sweep.mutable_combinations()) by_cost.push_back(&each);
-  std::ranges::sort(by_cost, {}, point);
-  const results::Sweep::Combination* best = nullptr;
-  for (auto* each : by_cost) {
-    each->set_unbeaten(best == nullptr || point(each).second < point(best).second ||
-                       point(each) == point(best));
-    if (each->unbeaten()) best = each;
-  }
 }
 
 }  // namespace
@@ -202,8 +146,7 @@ results::Sweep SummariseSweep(const SweepQuestion& question,
   MarkUnbeaten(sweep);
   Notes notes;
   for (results::Sweep::Run& run : runs) {
-    for (const std::string& each : run.warnings()) notes.Warn(each);
-    for (const std::string& each : run.assumed()) notes.Assume(each);
+    notes.AddFrom(run);
     if (run.summary().cost_estimated()) sweep.set_cost_estimated(true);
     *sweep.add_runs() = std::move(run);
   }

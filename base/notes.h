@@ -15,6 +15,12 @@ class Notes {
   // A gap in the input that Plimsoll filled.
   void Assume(std::string sentence) { AddOnce(assumed_, std::move(sentence)); }
 
+  // Those of other Notes, or of a result.
+  void AddFrom(const auto& source) {
+    for (const std::string& each : source.warnings()) Warn(each);
+    for (const std::string& each : source.assumed()) Assume(each);
+  }
+
   const std::vector<std::string>& warnings() const { return warnings_; }
   const std::vector<std::string>& assumed() const { return assumed_; }
 

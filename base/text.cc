@@ -38,11 +38,7 @@ std::string_view Trim(std::string_view text) {
 }
 
 std::string Lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return lower;
+  return absl::AsciiStrToLower({text.data(), text.size()});
 }
 
 std::vector<std::string_view> Split(std::string_view text, std::string_view separator) {

@@ -124,8 +124,7 @@ void AddSettings(CLI::App& app, Invocation& call) {
     const std::string name = fmt::format("--{}", flag.name);
     const Handler add = [&](const std::string& value) {
       call.request.settings.push_back({std::string(flag.name), value});
-      Options scratch;
-      Apply(call.request.settings.back(), scratch);
+      CheckSetting(call.request.settings.back());
     };
     CLI::Option* option = flag.use == Flag::Use::kSwitch
                               ? AddSwitch(app, name, flag.help, add)

@@ -2,6 +2,8 @@
 #include <cmath>
 #include <limits>
 
+#include <re2/re2.h>
+
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/machines.h>
@@ -90,7 +92,10 @@ Machine GkeMachine(const InstanceType& type, const MachineOptions& options) {
 Machine AksMachine(const InstanceType& type, const MachineOptions& options) {
   constexpr int kOverlayMaxPods = 250;
   const int pods = options.max_pods.value_or(type.max_pods.value_or(kOverlayMaxPods));
-  const MachineSize size = AdvertisedSize(type, options, 128);
+  MachineSize size = AdvertisedSize(type, options, 128);
+  // Standard_E8-2s_v5 is billed for 8 cores, and has 2.
+  if (int cores = 0; RE2::PartialMatch(type.name, R"(^[A-Za-z]+_[A-Za-z]+\d+-(\d+))", &cores))
+    size.cpu = cores * 1000.0;
   const bool is_old = options.kubernetes_minor > 0 && options.kubernetes_minor < 29;
   const double memory = is_old ? ReservedOf(size.memory, kMemoryBrackets) + 750
                                : std::min((20.0 * pods) + 50, size.memory / 4) + kEvictionMib;

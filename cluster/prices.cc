@@ -28,7 +28,7 @@ Price PriceOf(const Cluster& cluster, const Node& node, const Rates& rates) {
   const NodeGroup* group = node.group ? &cluster.groups[node.group] : nullptr;
   if (group != nullptr && group->hourly_price) return {*group->hourly_price};
 
-  const bool spot = (group != nullptr && group->spot) || IsSpot(cluster.dictionary, node);
+  const bool spot = IsSpot(cluster, node);
   if (const InstanceType* type = CatalogTypeOf(cluster, node)) {
     if (const std::optional<Price> listed = PriceOf(*type, spot, rates)) return *listed;
   }

@@ -77,6 +77,16 @@ bool IsSpot(const Dictionary& dictionary, const Node& node) {
   return HasAny(dictionary, node, kMarkers);
 }
 
+bool IsSpot(const Cluster& cluster, const Node& node) {
+  return (node.group && cluster.groups[node.group].spot) || IsSpot(cluster.dictionary, node);
+}
+
+bool IsControlPlane(const Dictionary& dictionary, const Node& node) {
+  return HasAny(
+      dictionary, node,
+      {{{"node-role.kubernetes.io/control-plane", "*"}, {"node-role.kubernetes.io/master", "*"}}});
+}
+
 bool IsProvisionedElsewhere(const Dictionary& dictionary, const Node& node) {
   static constexpr auto kMarkers = std::to_array<Marker>({
       {"karpenter.sh/nodepool", "*"},

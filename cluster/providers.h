@@ -7,6 +7,8 @@
 #include <plimsoll/cluster/dictionary.h>
 #include <plimsoll/config/options.h>
 
+#include "plimsoll/cluster/cluster.h"
+
 // What each cloud writes on its nodes.
 namespace plimsoll {
 
@@ -32,6 +34,11 @@ std::string GroupNameEnding(const Dictionary& dictionary, const Node& member);
 std::span<const CapacityLabel> CapacityLabels();
 
 bool IsSpot(const Dictionary& dictionary, const Node& node);
+
+// By that, or by its group.
+bool IsSpot(const Cluster& cluster, const Node& node);
+
+bool IsControlPlane(const Dictionary& dictionary, const Node& node);
 
 // Whether something other than the Cluster Autoscaler makes such nodes: Karpenter or Fargate, say.
 bool IsProvisionedElsewhere(const Dictionary& dictionary, const Node& node);

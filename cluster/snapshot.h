@@ -94,6 +94,7 @@ class Snapshot {
   IdRange<NodeGroupId> groups() const { return cluster_.groups.ids(); }
   // In order of arrival.
   const PodList& PodsOn(NodeId node) const { return pods_on_[node]; }
+  std::vector<NodeId> MembersOf(NodeGroupId group) const;
   // None if no node has that name.
   NodeId FindNode(Symbol name) const;
   int NodesWithImage(Symbol image) const {

@@ -14,6 +14,12 @@ NodeId Snapshot::FindNode(Symbol name) const {
   return nodes_by_name_.Has(name) ? nodes_by_name_[name] : NodeId();
 }
 
+std::vector<NodeId> Snapshot::MembersOf(NodeGroupId group) const {
+  std::vector<NodeId> members = nodes_.ToVector();
+  std::erase_if(members, [&](NodeId id) { return node(id).group != group; });
+  return members;
+}
+
 void Snapshot::Attach(BindObserver& observer) {
   for (const NodeId node : nodes_) {
     for (const PodId id : PodsOn(node)) observer.OnBind(id, pod(id));

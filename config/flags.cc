@@ -311,15 +311,21 @@ std::vector<Setting> Overridden(std::vector<Setting> first, const std::vector<Se
   return first;
 }
 
+const Flag& FlagNamed(const std::string& name) {
+  if (const Flag* flag = FindFlag(name)) return *flag;
+  std::vector<std::string> names = FlagNames();
+  for (std::string& each : names) each.insert(0, "--");
+  throw InputError("unknown flag --" + name + Suggestion("--" + name, names));
+}
+
 void Apply(const Setting& setting, Options& options) {
-  const Flag* flag = FindFlag(setting.flag);
-  if (flag == nullptr) {
-    std::vector<std::string> names;
-    for (const Flag& known : Flags()) names.push_back(fmt::format("--{}", known.name));
-    throw InputError(
-        fmt::format("unknown flag --{}{}", setting.flag, Suggestion("--" + setting.flag, names)));
-  }
-  WithinField("--" + setting.flag, [&] { flag->set(options, setting.value); });
+  const Flag& flag = FlagNamed(setting.flag);
+  WithinField("--" + setting.flag, [&] { flag.set(options, setting.value); });
+}
+
+void CheckSetting(const Setting& setting) {
+  Options scratch;
+  Apply(setting, scratch);
 }
 
 }  // namespace plimsoll

@@ -42,8 +42,10 @@ const Flag* FindFlag(std::string_view name);
 
 std::vector<std::string> FlagNames();
 
-// Throws InputError, which names the flag.
+// These throw InputError, which names the flag.
+const Flag& FlagNamed(const std::string& name);
 void Apply(const Setting& setting, Options& options);
+void CheckSetting(const Setting& setting);
 
 // `first`, less the flags that `second` replaces, and then `second`.
 std::vector<Setting> Overridden(std::vector<Setting> first, const std::vector<Setting>& second);

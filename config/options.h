@@ -12,7 +12,7 @@
 
 #include "plimsoll/base/stop.h"
 
-// Each member is set by the flag of the same name; flags.cc says what it means.
+// flags.cc says which flag sets each member, and what it means.
 namespace plimsoll {
 
 struct Bounds {

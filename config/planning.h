@@ -31,6 +31,7 @@ struct OptimizeQuestion {
   double headroom = 0;  // The share of each node's CPU and memory that stays free.
   Survive survive = Survive::kNothing;
   std::vector<std::string> zones;
+  std::optional<int> disk_gib;
 
   // What a workload may move to, besides what it runs on today.
   bool allow_any_architecture = false;

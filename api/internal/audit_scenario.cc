@@ -70,9 +70,14 @@ void AuditScenario(Snapshot& snapshot, const Scenario& scenario, const Options& 
                    std::string_view default_namespace) {
   if (options.autoscaler.scan_interval < std::chrono::seconds(1))
     throw InputError("--scan-interval", "must be at least 1s");
+  if (options.timers.hpa_sync_period < std::chrono::seconds(1))
+    throw InputError("--horizontal-pod-autoscaler-sync-period", "must be at least 1s");
+  if (const Duration interval = options.timers.descheduling_interval;
+      interval != Duration() && interval < std::chrono::seconds(1)) {
+    throw InputError("--descheduling-interval", "must be at least 1s, or 0 for one cycle");
+  }
   Notes& notes = snapshot.notes();
-  for (const std::string& each : scenario.notes.warnings()) notes.Warn(each);
-  for (const std::string& each : scenario.notes.assumed()) notes.Assume(each);
+  notes.AddFrom(scenario.notes);
   if (scenario.is_node_startup_assumed) {
     notes.Assume(fmt::format("A node takes {} to be ready (nodeStartup).",
                              FormatDuration(scenario.node_startup)));

@@ -11,10 +11,10 @@ namespace plimsoll {
 namespace {
 
 Measures MeasureOptimum(const results::Optimize& optimum) {
-  return {{"pending", optimum.unplaced_size()},
+  return {{"pending", optimum.unplaced_size() + optimum.settled_pending_count()},
           {"stranded", optimum.unprotected_size()},
-          {"nodes", optimum.node_count_after()},
-          {"monthly-cost", optimum.cost().hourly_after() * kHoursInMonth}};
+          {"nodes", optimum.node_count_settled()},
+          {"monthly-cost", optimum.cost().hourly_settled() * kHoursInMonth}};
 }
 
 // "20%", "20" and "0.2" are the same.
@@ -45,6 +45,10 @@ std::vector<Argument> OptimizeArguments(const std::shared_ptr<OptimizeQuestion>&
        }},
       {"--zones", "LIST", "Where nodes may be [today's zones]",
        [question](Text text) { ReadFlagValue(text, question->zones); }},
+      {"--disk", "GIB", "Of each node [today's, or the platform's default]",
+       [question](Text text) {
+         question->disk_gib = static_cast<int>(std::clamp(ReadGibibytes(text), 1.0, 1e6));
+       }},
       Switch("--allow-any-architecture", "A workload may move between amd64 and arm64",
              question->allow_any_architecture),
       Switch("--allow-spot", "A workload may move between on-demand and spot",

@@ -5,6 +5,8 @@
 #include <plimsoll/cluster/compile/selectors.h>
 #include <plimsoll/cluster/kept_pod.h>
 
+#include "plimsoll/cluster/matching.h"
+
 namespace plimsoll {
 namespace {
 
@@ -93,6 +95,12 @@ NodeGroup CompileNodeGroup(const kube::NodeGroup& source, Dictionary& dictionary
   group.overrides = WithinField("spec.options", [&] { return CompileOverrides(spec.options()); });
   WithinField("status", [&] { CompileMemory(source.status(), dictionary, group); });
   for (const std::string& zone : spec.zones()) group.zones.push_back(dictionary.Intern(zone));
+  if (group.belief && !group.zones.empty() && !ZoneOf(dictionary, *group.belief)) {
+    // The autoscaler takes a group that spans zones to be in its first.
+    LabelSet labels = dictionary[group.belief->labels];
+    labels.Set(symbols::kZone, group.zones.front());
+    group.belief->labels = dictionary.Intern(std::move(labels));
+  }
   group.instance_type = spec.instance_type();
   if (spec.hourly_price() < 0) throw InputError("spec.hourlyPrice", "must not be negative");
   if (spec.has_hourly_price()) group.hourly_price = spec.hourly_price();

@@ -6,6 +6,8 @@
 #include <plimsoll/config/flag_values.h>
 #include <plimsoll/proto/provider.pb.h>
 
+#include "plimsoll/cluster/providers.h"
+
 namespace plimsoll {
 namespace {
 
@@ -93,12 +95,6 @@ std::string MachineOwnerOf(const Dictionary& dictionary, const Node& node) {
   return annotation("cluster.x-k8s.io/owner-kind").starts_with("Machine")
              ? std::string(annotation("cluster.x-k8s.io/owner-name"))
              : "";
-}
-
-bool IsControlPlane(const Dictionary& dictionary, const Node& node) {
-  const LabelSet& labels = dictionary[node.labels];
-  return labels.Get(dictionary.Find("node-role.kubernetes.io/control-plane")) ||
-         labels.Get(dictionary.Find("node-role.kubernetes.io/master"));
 }
 
 }  // namespace

@@ -86,8 +86,7 @@ void Controllers::ReplaceIfOrphan(PodId pod) {
   Pod gone = snapshot_.pod(pod);
   const Cohort& cohort = snapshot_.cohort(pod);
   if (!cohort.controller || !gone.IsActive() || HasKnownController(gone.cohort)) return;
-  if (gone.node && (cohort.is_daemon || cohort.is_mirror))
-    gone.pinned_node = snapshot_.node(gone.node).name;
+  if (gone.node && cohort.IsItsNodesOwn()) gone.pinned_node = snapshot_.node(gone.node).name;
   orphans_.push_back(gone);
 }
 
@@ -100,7 +99,7 @@ void Controllers::Evict(PodId pod, std::string_view cause) {
   const Cohort& cohort = snapshot_.cohort(pod);
   const Pod& evicted = snapshot_.pod(pod);
   // A daemon or a mirror pod is its node's, and only a preempted one has a node to come back to.
-  const bool is_nodes_own = cohort.is_daemon || cohort.is_mirror;
+  const bool is_nodes_own = cohort.IsItsNodesOwn();
   if (!evicted.IsTerminating() && (!is_nodes_own || cause == Ledger::kPreempted)) {
     control_.ledger().evictions.push_back(
         {pod, evicted.node, cause, !cohort.controller && !is_nodes_own});

@@ -5,7 +5,6 @@
 #include <plimsoll/engine/controllers/deployment.h>
 #include <plimsoll/engine/controllers/int_or_percent.h>
 #include <plimsoll/engine/controllers/replica_set.h>
-#include <plimsoll/engine/controllers/template_hash.h>
 #include <plimsoll/proto/workload.pb.h>
 
 namespace plimsoll {

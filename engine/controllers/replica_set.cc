@@ -2,7 +2,6 @@
 #include <tuple>
 
 #include <plimsoll/base/text.h>
-#include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/replica_set.h>
 #include <plimsoll/proto/workload.pb.h>

@@ -38,7 +38,7 @@ std::vector<FailureDomain> SpotDomain(const Snapshot& snapshot) {
   }
   for (const NodeId id : snapshot.nodes()) {
     const Node& node = snapshot.node(id);
-    if (!IsSpot(snapshot.dictionary(), node) && !(node.group && snapshot.group(node.group).spot)) {
+    if (!IsSpot(snapshot.cluster(), node)) {
       continue;
     }
     spot.targets.nodes.push_back(id);
@@ -76,8 +76,6 @@ void Inflict(Planner& planner, const FailureDomain& domain, Mishap mishap) {
   }
 }
 
-bool IsItsNodesOwn(const Cohort& cohort) { return cohort.is_daemon || cohort.is_mirror; }
-
 }  // namespace
 
 std::vector<FailureDomain> FailureDomains(const Snapshot& snapshot, std::string_view by) {
@@ -111,7 +109,7 @@ Damage Strike(Planner& planner, const FailureDomain& domain, Mishap mishap) {
   const std::set<PodId> placed(ledger.placed.begin(), ledger.placed.end());
   for (const Ledger::Eviction& eviction : ledger.evictions) {
     const Cohort& cohort = snapshot.cohort(eviction.pod);
-    if (IsItsNodesOwn(cohort) || placed.contains(eviction.pod)) continue;
+    if (cohort.IsItsNodesOwn() || placed.contains(eviction.pod)) continue;
     const bool made_way = eviction.cause == Ledger::kPreempted;
     ++(made_way ? damage.preempted : damage.displaced);
     if (eviction.lost) {

@@ -1,6 +1,5 @@
 #include <queue>
 
-#include <plimsoll/engine/controllers/replica_set.h>
 #include <plimsoll/engine/planning/growth.h>
 
 namespace plimsoll {

@@ -15,7 +15,7 @@ inline PodList PodsToEvict(const Snapshot& snapshot, NodeId node,
                            const AutoscalerOptions& options) {
   PodList pods = snapshot.PodsOn(node);
   std::erase_if(pods, [&](PodId pod) {
-    return snapshot.cohort(pod).is_daemon || snapshot.cohort(pod).is_mirror ||
+    return snapshot.cohort(pod).IsItsNodesOwn() ||
            IsExpendable(snapshot.shape(pod), options.expendable_pods_priority_cutoff);
   });
   return pods;

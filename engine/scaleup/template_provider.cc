@@ -124,8 +124,7 @@ NodeTemplate TemplateProvider::FromMember(NodeId member) {
     const Cohort& cohort = snapshot_.cohort(pod);
     const bool is_hidden =
         follows_snapshot && IsExpendable(*cohort.shape, options_.expendable_pods_priority_cutoff);
-    if ((cohort.is_daemon || cohort.is_mirror) && !snapshot_.pod(pod).IsTerminating() &&
-        !is_hidden) {
+    if (cohort.IsItsNodesOwn() && !snapshot_.pod(pod).IsTerminating() && !is_hidden) {
       made.pods.push_back(snapshot_.pod(pod));
     }
   }

@@ -5,7 +5,6 @@
 #include <plimsoll/cluster/compile/requests.h>
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/cluster/workloads.h>
-#include <plimsoll/engine/controllers/replica_set.h>
 #include <plimsoll/engine/simulation/hpa_loop.h>
 #include <plimsoll/engine/timeline/targets.h>
 

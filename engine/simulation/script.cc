@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <plimsoll/cluster/edit_nodes.h>
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/engine/simulation/script.h>
@@ -8,7 +10,7 @@ namespace {
 
 // How long the pod stays on a node that is unreachable; absent if for good.
 std::optional<Duration> PatienceOf(const Dictionary& dictionary, const Cohort& cohort) {
-  if (cohort.is_daemon || cohort.is_mirror) return Duration();  // They come back with the node.
+  if (cohort.IsItsNodesOwn()) return Duration();  // They come back with the node.
   const kube::PodSpec spec = Unpack(dictionary, cohort.key.spec);
   for (const kube::Toleration& each : spec.tolerations()) {
     if (!each.key().empty() && each.key() != dictionary[symbols::kUnreachable]) continue;
@@ -60,6 +62,13 @@ void Script::AtEnd(const std::vector<NodeId>& nodes, std::function<void(NodeId)>
   });
 }
 
+NodeTargets Script::Find(std::string_view nodes) {
+  NodeTargets targets = FindNodesIfAny(snapshot_, nodes);
+  if (targets.nodes.empty())
+    snapshot_.notes().Warn(fmt::format("When an event names {}, there is no such node.", nodes));
+  return targets;
+}
+
 void Script::Drain(const std::vector<NodeId>& nodes) {
   drains_.DrainInTurn(nodes, /*then_removes=*/false);
   AtEnd(nodes, [this](NodeId node) { drains_.CallOff(node); });
@@ -71,8 +80,7 @@ void Script::StockOut(NodeGroupId group) {
 }
 
 void Script::DeleteGroup(NodeGroupId id) {
-  std::vector<NodeId> members = snapshot_.nodes().ToVector();
-  std::erase_if(members, [&](NodeId node) { return snapshot_.node(node).group != id; });
+  const std::vector<NodeId> members = snapshot_.MembersOf(id);
   NodeGroup group = snapshot_.group(id);
   group.min_size = group.max_size = 0;
   group.max_is_assumed = false;

@@ -34,6 +34,7 @@ class Script final : public Actor, private NodeChanges {
   // The same for each of the nodes that is still there by then.
   void AtEnd(const std::vector<NodeId>& nodes, std::function<void(NodeId)> undo);
 
+  NodeTargets Find(std::string_view nodes) override;
   void Drain(const std::vector<NodeId>& nodes) override;
   void Fail(const NodeTargets& targets) override;
   void StockOut(NodeGroupId group) override;

@@ -95,7 +95,8 @@ void Simulator::Moment(Time now) {
   drains_.RunOnce(now);
   if (next_cycle_ <= now) {
     plane_.Deschedule(descheduler_, now);
-    next_cycle_ = now + plane_.options().timers.descheduling_interval;
+    const Duration interval = plane_.options().timers.descheduling_interval;
+    next_cycle_ = interval == Duration() ? kNever : now + interval;
   }
   SettlePods();
   autoscaler_loop_.RunOnce(now);
@@ -145,8 +146,7 @@ void Simulator::RunUntil(Duration time) {
 }
 
 void Simulator::Resize(NodeGroupId group, int size) {
-  std::vector<NodeId> members = snapshot_.nodes().ToVector();
-  std::erase_if(members, [&](NodeId node) { return snapshot_.node(node).group != group; });
+  std::vector<NodeId> members = snapshot_.MembersOf(group);
   const auto leaving = static_cast<int>(
       std::erase_if(members, [&](NodeId node) { return drains_.IsRemoving(node); }));
   const int surplus = std::max(0, static_cast<int>(members.size()) - size);

@@ -31,13 +31,13 @@ void Dispatch(const LoadedChange& loaded, ControlPlane& plane, NodeChanges& node
       RestartWorkloads(plane, argument, default_namespace);
       break;
     case kDrain:
-      nodes.Drain(FindNodes(snapshot, argument).nodes);
+      nodes.Drain(nodes.Find(argument).nodes);
       break;
     case kFail:
-      nodes.Fail(FindNodes(snapshot, argument));
+      nodes.Fail(nodes.Find(argument));
       break;
     case kReclaim:
-      for (const NodeId node : FindNodes(snapshot, argument).nodes)
+      for (const NodeId node : nodes.Find(argument).nodes)
         plane.RemoveNode(node, Ledger::kNodeReclaimed);
       break;
     case kStockOut:
@@ -50,6 +50,9 @@ class ChangesAtOnce final : public NodeChanges {
  public:
   explicit ChangesAtOnce(Planner& planner) : planner_(planner) {}
 
+  NodeTargets Find(std::string_view nodes) override {
+    return FindNodes(planner_.snapshot(), nodes);
+  }
   void Drain(const std::vector<NodeId>& nodes) override { DrainNodes(planner_, nodes); }
   void Fail(const NodeTargets& targets) override { FailNodes(planner_, targets); }
   void StockOut(NodeGroupId group) override { planner_.cloud().StockOut(group); }

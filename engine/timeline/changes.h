@@ -14,6 +14,7 @@ namespace plimsoll {
 class NodeChanges {
  public:
   virtual ~NodeChanges() = default;
+  virtual NodeTargets Find(std::string_view nodes) = 0;
   virtual void Drain(const std::vector<NodeId>& nodes) = 0;
   virtual void Fail(const NodeTargets& targets) = 0;
   virtual void StockOut(NodeGroupId group) = 0;

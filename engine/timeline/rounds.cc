@@ -7,7 +7,6 @@
 #include <plimsoll/engine/scaledown/missing_controllers.h>
 #include <plimsoll/engine/timeline/cycle_watch.h>
 #include <plimsoll/engine/timeline/rounds.h>
-#include <plimsoll/processors/podlist/filter_out_expendable.h>
 
 namespace plimsoll {
 namespace {

@@ -125,4 +125,33 @@ NodeTargets FindNodes(Snapshot& snapshot, std::string_view text) {
   ThrowNotFound(is_selector ? "node with" : "node", text, NodeNamesOrLabels(snapshot, is_selector));
 }
 
+NodeTargets FindNodesIfAny(Snapshot& snapshot, std::string_view text) {
+  Dictionary& dictionary = snapshot.dictionary();
+  std::string list(text);
+  std::ranges::replace_if(
+      list,
+      [](char each) { return std::string_view("=!() ").find(each) != std::string_view::npos; },
+      ',');
+  Requirement named{symbols::kNodeName};
+  for (const std::string_view word : Split(list, ",")) {
+    if (!word.empty() && word != "in" && word != "notin")
+      named.values.push_back(dictionary.Find(word));
+  }
+  if (named.values.empty() || std::ranges::count(named.values, Symbol()) > 0)
+    return FindNodes(snapshot, text);
+
+  NodeTargets targets;
+  const auto find = [&](Selector selector) {
+    targets = {snapshot.nodes().ToVector(), std::move(selector)};
+    std::erase_if(targets.nodes, [&](NodeId node) {
+      return !Matches(dictionary, targets.selector, snapshot.node(node));
+    });
+  };
+  Selector names;
+  names.Require(std::move(named));
+  if (list == text) find(std::move(names));
+  if (targets.nodes.empty()) find(ParseSelector(text, dictionary));
+  return targets;
+}
+
 }  // namespace plimsoll

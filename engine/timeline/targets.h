@@ -30,5 +30,7 @@ struct NodeTargets {
 
 // A node's name, several with commas between, or a label selector.
 NodeTargets FindNodes(Snapshot& snapshot, std::string_view text);
+// The same where nodes come and go: there may be none, as long as the input knows the words.
+NodeTargets FindNodesIfAny(Snapshot& snapshot, std::string_view text);
 
 }  // namespace plimsoll

@@ -15,6 +15,18 @@ struct LoadRow {
   long line = 0;
 };
 
+// Absent unless most rows are evenly spaced.
+std::optional<Duration> UsualStep(const std::vector<LoadRow>& rows) {
+  std::vector<Duration> steps;
+  for (std::size_t i = 1; i < rows.size(); ++i) steps.push_back(rows[i].at - rows[i - 1].at);
+  if (steps.size() < 4) return std::nullopt;
+  std::ranges::sort(steps);
+  const Duration usual = steps[steps.size() / 2];
+  if (usual == Duration() || 3 * std::ranges::count(steps, usual) < 2 * std::ssize(steps))
+    return std::nullopt;
+  return usual;
+}
+
 class LoadReader {
  public:
   LoadReader(CsvReader csv, const LoadFileOptions& options, Notes& notes)
@@ -24,11 +36,21 @@ class LoadReader {
     FindColumns();
     std::vector<LoadRow> rows = ReadRows();
     std::ranges::stable_sort(rows, {}, &LoadRow::at);
-    const Duration origin = rows.front().at + options_.skip;
+    const Duration origin = TimeColumn::Origin(has_dates_, rows.front().at) + options_.skip;
     if (origin > rows.back().at) throw InputError("skip leaves no row").InFile(csv_.name());
     for (LoadRow& row : rows) row.at -= origin;
 
+    if (has_several_values_ && UsualStep(rows)) {
+      throw InputError(
+          "has rows at even steps and several columns of numbers; name one as `column`")
+          .InFile(csv_.name());
+    }
     LoadSeries series = value_ ? AsValues(rows) : AsRequests(rows);
+    if (series.front().at > Duration()) {
+      notes_.Assume(fmt::format("{} begins at {}, and its first value also holds before that.",
+                                csv_.name(), FormatDuration(series.front().at)));
+      series.front().at = {};
+    }
     const auto first = std::ranges::upper_bound(series, Duration(), {}, &LoadStep::at) - 1;
     series.erase(series.begin(), first);
     series.front().at = {};
@@ -58,12 +80,26 @@ class LoadReader {
                           Suggestion(options_.column, above));
     } else if (!options_.window) {
       value_ = width == 2 ? CsvReader::Column{1 - time_.index} : csv_.Find("value");
+      if (!value_) FindOnlyNumbers();
     }
     if (!value_ && !options_.window) {
       notes_.Assume(fmt::format(
           "Each row of {} is one request, and its load is requests a minute{}.", csv_.name(),
           width > 1 ? "; to read one of its columns, name it as `column`" : ""));
     }
+  }
+
+  // The one column with a number in it, beside remarks and the like.
+  void FindOnlyNumbers() {
+    std::vector<CsvReader::Column> numeric;
+    for (std::size_t index = 0; index < csv_.cells().size(); ++index) {
+      if (index != time_.index && csv_.IsNumber({index})) numeric.push_back({index});
+    }
+    has_several_values_ = numeric.size() > 1;
+    if (numeric.size() != 1) return;
+    value_ = numeric.front();
+    notes_.Assume(fmt::format("Column {} of {} is its load; for a row a request, give a `window`.",
+                              value_.index + 1, csv_.name()));
   }
 
   std::vector<LoadRow> ReadRows() {
@@ -79,6 +115,7 @@ class LoadReader {
       rows.push_back({.value = *value, .line = csv_.line()});
     } while (csv_.Next());
     if (rows.empty()) throw InputError("has no value").InFile(csv_.name());
+    has_dates_ = times.has_dates();
     const std::vector<Duration> read =
         csv_.Within(time_, [&] { return std::move(times).Finish(); });
     for (std::size_t i = 0; i < rows.size(); ++i) rows[i].at = read[i];
@@ -103,16 +140,11 @@ class LoadReader {
 
   // Only where most rows are evenly spaced: a file written by hand has a row for each change.
   void WarnOfGaps(const std::vector<LoadRow>& rows) {
-    std::vector<Duration> steps;
-    for (std::size_t i = 1; i < rows.size(); ++i) steps.push_back(rows[i].at - rows[i - 1].at);
-    if (steps.size() < 4) return;
-    std::vector<Duration> sorted = steps;
-    std::ranges::sort(sorted);
-    const Duration usual = sorted[sorted.size() / 2];
-    if (usual == Duration() || 3 * std::ranges::count(steps, usual) < 2 * std::ssize(steps)) return;
+    const std::optional<Duration> usual = UsualStep(rows);
     std::vector<std::string> lines;
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-      if (steps[i] >= 2 * usual) lines.push_back(fmt::format("line {}", rows[i].line));
+    for (std::size_t i = 1; usual && i < rows.size(); ++i) {
+      if (rows[i].at - rows[i - 1].at >= 2 * *usual)
+        lines.push_back(fmt::format("line {}", rows[i - 1].line));
     }
     if (!lines.empty())
       notes_.Warn(fmt::format("{} has gaps, in which the value before holds: after {}.",
@@ -138,6 +170,8 @@ class LoadReader {
   Notes& notes_;
   CsvReader::Column time_;
   CsvReader::Column value_;  // None where rows are requests.
+  bool has_several_values_ = false;
+  bool has_dates_ = false;
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ struct LoadFileOptions {
   Duration skip{};
 };
 
-// A time and a value a row, or one row a request. Time 0 is the earliest row's. Throws InputError.
+// A time and a value a row, or one row a request. Throws InputError.
 LoadSeries ReadLoad(CsvReader csv, const LoadFileOptions& options, Notes& notes);
 
 }  // namespace plimsoll

@@ -88,14 +88,12 @@ class ScenarioCompiler {
       const std::string_view text = Trim(*item).substr(Trim(*item).starts_with("--") ? 2 : 0);
       const std::size_t end = std::min(text.find_first_of("= "), text.size());
       const std::string name(text.substr(0, end));
-      const Flag* flag = FindFlag(name);
       const std::optional<Change::Type> change = FindChangeType(name);
-      if (flag == nullptr && !change)
-        throw InputError("unknown flag --" + name + Suggestion(name, FlagNames()));
+      const bool is_switch = !change && FlagNamed(name).use == Flag::Use::kSwitch;
       std::string value = "true";
       if (end < text.size()) {
         value = Trim(text.substr(end + 1));
-      } else if (flag == nullptr || flag->use != Flag::Use::kSwitch) {
+      } else if (!is_switch) {
         if (++item == items.end()) throw InputError("--" + name + " needs a value");
         value = *item;
       }
@@ -103,10 +101,8 @@ class ScenarioCompiler {
         scenario_.events.push_back({.change = Loaded({*change, value})});
         continue;
       }
-      Options scratch;
-      Apply(
-          scenario_.settings.emplace_back(Setting{name, name == "catalog" ? PathOf(value) : value}),
-          scratch);
+      CheckSetting(scenario_.settings.emplace_back(
+          Setting{name, name == "catalog" ? PathOf(value) : value}));
     }
   }
 

@@ -9,6 +9,8 @@
 #include <plimsoll/formats/read/written_number.h>
 #include <plimsoll/formats/scenario/time_column.h>
 
+#include "plimsoll/base/limits.h"
+
 namespace plimsoll {
 namespace {
 
@@ -73,12 +75,26 @@ std::optional<Duration> ParseOffset(const std::string& cell) {
   return total;
 }
 
+// A spreadsheet counts days from 1900. As seconds, these would all be within minutes of each other.
+bool LookLikeDayNumbers(const std::vector<Duration>& times) {
+  using std::chrono::seconds;
+  const auto [first, last] = std::ranges::minmax(times);
+  return first > seconds(36'000) && last < seconds(55'000) && first < last &&
+         last - first < seconds(800);
+}
+
 }  // namespace
 
 bool TimeColumn::IsTime(std::string_view cell) {
   const std::string text(cell);
   std::size_t format = 0;
   return ParseOffset(text) || ParseDate(text, false, format) || ParseDate(text, true, format);
+}
+
+Duration TimeColumn::Origin(bool has_dates, Duration first) {
+  return has_dates || first < Duration() || first > std::chrono::days(limits::kSimulatedDays)
+             ? first
+             : Duration();
 }
 
 void TimeColumn::Add(std::string_view cell) {
@@ -101,6 +117,10 @@ void TimeColumn::Add(std::string_view cell) {
 
 std::vector<Duration> TimeColumn::Finish() && {
   auto& [month_first, day_first] = readings_;
+  if (has_spans_ && LookLikeDayNumbers(month_first.times)) {
+    throw InputError(
+        "its times may be a spreadsheet's numbers for dates; write dates, or seconds from 0");
+  }
   if (!month_first.holds) return std::move(day_first.times);
   for (std::size_t i = 0; day_first.holds && i < day_first.times.size(); ++i) {
     if (month_first.times[i] - month_first.times[0] == day_first.times[i] - day_first.times[0])

@@ -18,6 +18,9 @@ class TimeColumn {
   // Throws InputError.
   void Add(std::string_view cell);
   bool has_dates() const { return has_dates_; }
+  // Time 0 of a column whose earliest time is `first`: that time, if it is a date, or past any
+  // run's end and so one since 1970.
+  static Duration Origin(bool has_dates, Duration first);
   // Since 1970 for dates, and else as written. Throws InputError if the readings still differ.
   std::vector<Duration> Finish() &&;
 

@@ -70,6 +70,8 @@ std::vector<TracePod> ReadTrace(CsvReader csv, Notes& notes) {
     if (pods.size() == limits::kPods)
       csv.Fail({}, "past the limit of " + Counted(limits::kPods, "pod"));
     if (csv.Text(name).empty()) csv.Fail(name, "is missing");
+    if (csv.Text(name) == "Total" || csv.Text(name) == "TOTAL")
+      csv.Fail(name, "is a sum and no pod; remove the row");
     csv.Within(arrival, [&] { arrivals.Add(csv.Text(arrival)); });
     pods.push_back({.name = std::string(csv.Text(name)),
                     .namespace_name = std::string(csv.Text(namespace_name)),
@@ -84,12 +86,7 @@ std::vector<TracePod> ReadTrace(CsvReader csv, Notes& notes) {
   const bool has_dates = arrivals.has_dates();
   const std::vector<Duration> times =
       csv.Within(arrival, [&] { return std::move(arrivals).Finish(); });
-  // A time past any run's end can only be one since 1970.
-  const Duration first = std::ranges::min(times);
-  const Duration origin =
-      has_dates || first < Duration() || first > std::chrono::days(limits::kSimulatedDays)
-          ? first
-          : Duration();
+  const Duration origin = TimeColumn::Origin(has_dates, std::ranges::min(times));
   for (std::size_t i = 0; i < pods.size(); ++i) pods[i].arrival = times[i] - origin;
   std::ranges::stable_sort(pods, {}, &TracePod::arrival);
   return pods;

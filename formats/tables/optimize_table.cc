@@ -26,11 +26,12 @@ std::string HeadlineOfOptimum(const results::Optimize& optimum) {
                      std::ceil(cost.gap() * 1000) / 10);
 }
 
-// Its labels without their prefixes, or else its taints.
+// Its labels, or else its taints, without the prefixes; of a long one, only the value.
 std::string PoolText(const results::Optimize::NodeGroup& group) {
   std::vector<std::string_view> marks;
   for (const std::string_view mark : group.labels().empty() ? group.taints() : group.labels()) {
-    marks.push_back(mark.substr(mark.rfind('/') + 1));
+    const std::string_view brief = mark.substr(mark.rfind('/') + 1);
+    marks.push_back(brief.size() > 24 ? brief.substr(brief.find('=') + 1) : brief);
   }
   return fmt::format("{}", fmt::join(marks, ", "));
 }

@@ -9,8 +9,7 @@ void CurrentlyDrainedNodes::Process(Snapshot& snapshot, PodList& pending) {
     for (const PodId id : snapshot.PodsOn(node)) {
       const Cohort& cohort = snapshot.cohort(id);
       Pod copy = snapshot.pod(id);
-      if (copy.IsTerminating() || cohort.is_daemon || cohort.is_mirror || cohort.is_static)
-        continue;
+      if (copy.IsTerminating() || cohort.IsItsNodesOwn() || cohort.is_static) continue;
       copy.cohort = WithoutResize(snapshot.dictionary(), copy.cohort);
       copy.state = Pod::State::kPending;
       copy.node = {};

@@ -90,6 +90,12 @@ void BindInputs(pybind11::module_& module) {
         });
       }))
       .def_readonly("files", &Scenario::files)
+      .def("settings",
+           [](const Scenario& scenario) {
+             std::vector<std::pair<std::string, std::string>> settings;
+             for (const auto& [flag, value] : scenario.settings) settings.emplace_back(flag, value);
+             return settings;
+           })
       .def(pybind11::pickle(&StateOfScenario, &ScenarioOfState));
 }
 

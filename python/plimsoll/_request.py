@@ -44,7 +44,7 @@ def text_of(value: object) -> str:
     return str(value)
 
 
-def _uses_of(flag: str, value: object) -> list[str]:
+def uses_of(flag: str, value: object) -> list[str]:
     if _native.takes_one_value(flag):
         return [text_of(value)]
     if isinstance(value, Mapping):
@@ -73,7 +73,7 @@ class Request:
             if flag == "apply":
                 self._apply(value)
             else:
-                for use in _uses_of(flag, value):
+                for use in uses_of(flag, value):
                     self._add(flag, use)
         for name in names:
             if not isinstance(name, str) or name.startswith("-"):

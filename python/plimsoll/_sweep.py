@@ -12,7 +12,7 @@ from plimsoll._cluster import Cluster, Path, Source
 from plimsoll._native import InputError
 from plimsoll._plugins import Plugins, name_of
 from plimsoll._records import result_of
-from plimsoll._request import Request, flag_of, text_of
+from plimsoll._request import Request, flag_of, text_of, uses_of
 from plimsoll._simulation import ScenarioSource, cluster_for, read_scenario
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ class Job:
     def files(self) -> list[str]:
         """Those that each run reads for itself."""
         flags = [word.removeprefix("--").partition("=")[::2] for word in self.request.words]
+        flags += self.scenario.settings() if self.scenario else []
         return [
             value for name, value in [*flags, *self.vary] if name in ("apply", "catalog", "file")
         ]
@@ -68,10 +69,18 @@ class Job:
         )
 
 
+def _value(flag: str, value: object) -> str:
+    if not isinstance(value, Mapping):
+        return text_of(value)
+    if flag in ("apply", "file") or len(uses := uses_of(flag, value)) != 1:
+        raise InputError(f"vary: each value of {flag} is one use of that flag, or one path")
+    return uses[0]
+
+
 def _values(name: str, values: object) -> list[tuple[str, str]]:
-    if isinstance(values, str | os.PathLike) or not isinstance(values, Iterable):
+    if isinstance(values, str | os.PathLike | Mapping) or not isinstance(values, Iterable):
         values = [values]
-    if not (pairs := [(flag_of(name), text_of(each)) for each in values]):
+    if not (pairs := [(flag_of(name), _value(flag_of(name), each)) for each in values]):
         raise InputError(f"vary: {name} has no values")
     return pairs
 

@@ -673,9 +673,10 @@ class Simulate(Result):
     # Those that waited longest first.
     workloads: Table[Simulate.Workload]
     evictions: Table[Simulate.Evictions]
-    # The events to mark on a chart, in order: Change, ChangeEnded, BackOff, Interrupted, ScaleUp
-    # and ScaleDown. There are at most 200 of a type. But for the first two, those of one type
-    # within a 200th of the run are merged: the first stands for all, and `count` is their sum.
+    # The events to mark on a chart, in order: Change, ChangeEnded, BackOff, Interrupted, Resize,
+    # DrainGivenUp, ScaleUp and ScaleDown. There are at most 200 of a type. But for the first two,
+    # those of one type within a 200th of the run are merged: the first stands for all, and `count`
+    # is their sum.
     marks: Table[Event]
     # For the scenario's first 12 loads.
     tracks: Table[Simulate.Track]

@@ -42,6 +42,7 @@ static_assert(requires(Cluster cluster, Request request, Scenario scenario, Sour
             .headroom = 0,
             .survive = OptimizeQuestion::Survive::kZone,
             .zones = {},
+            .disk_gib = 1,
             .allow_any_architecture = true,
             .allow_spot = true,
             .allow_any_gpu_model = true,

@@ -191,6 +191,50 @@ def test_a_dedicated_pool_keeps_its_label_and_taint(optimize, running):
     ]
 
 
+def test_a_selector_for_a_gpu_or_a_category_gets_such_a_machine(optimize):
+    catalog = {
+        "header": HEADER + ",gpus,gpu_model,category",
+        "types": [
+            "g4.x,4,16384,0.5,1,l4,g",
+            "g6.x,4,16384,2,1,l40s,g",
+            "c7.x,4,16384,0.1,0,,c",
+            "r7.x,4,16384,0.2,0,,r",
+        ],
+    }
+    gpu = pod_spec(
+        container={"resources": {"limits": {"nvidia.com/gpu": 1}}},
+        nodeSelector={"nvidia.com/gpu.product": "NVIDIA-L40S"},
+    )
+    roomy = pod_spec(nodeSelector={"karpenter.k8s.aws/instance-category": "r"})
+    assert types_of(
+        optimize([deployment("train", 1, gpu), deployment("db", 1, roomy)], **catalog)
+    ) == {"g6.x": 1, "r7.x": 1}
+
+
+def test_a_constrained_azure_size_has_only_its_own_cores(optimize):
+    types = ["Standard_E8-4as_v5,8,65536,0.4", "Standard_E8s_v5,8,65536,0.5"]
+    assert types_of(optimize([deployment("web", 1, pod_spec("7"))], types=types)) == {
+        "Standard_E8s_v5": 1
+    }
+
+
+def test_the_disk_is_an_assumption_that_a_flag_replaces(optimize):
+    cache = [
+        deployment(
+            "cache",
+            2,
+            pod_spec(container={"resources": {"requests": {"ephemeral-storage": "60Gi"}}}),
+        )
+    ]
+    assert optimize(cache).said("assumed", "--disk")
+    assert types_of(optimize(cache, "--disk=200")) == {"small": 1}
+
+
+def test_a_daemon_set_that_fits_no_type_is_named(optimize):
+    packed = optimize([deployment("web", 1), daemon_set("agent", pod_spec("99"))])
+    assert "DaemonSet/default/agent" in packed.result["unplaced"][0]["why"]
+
+
 @pytest.mark.parametrize("domain", ["node", "zone"])
 def test_the_rest_carry_the_pods_of_a_lost(optimize, domain):
     packed = optimize(

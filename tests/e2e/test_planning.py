@@ -68,6 +68,13 @@ def test_capacity_counts_placeholders_as_room_to_preempt(running):
     assert "general is at its maximum of 3" in found["limitedBy"]
 
 
+def test_an_empty_groups_template_is_in_its_first_zone(running):
+    cluster = running(
+        group("general", zones=["a", "b"]), deployment("web", 1, pod_spec(nodeSelector={ZONE: "a"}))
+    )
+    assert (cluster.sizes(), cluster.result["pending"]) == ({"general": 1}, [])
+
+
 def test_capacity_names_a_quota_that_runs_out_first(running):
     found = ask(
         running(group("general", 2), quota({"requests.cpu": "5"}), deployment("web", 2)),

@@ -40,6 +40,11 @@ def test_it_answers_as_its_command_does(local):
     ]
 
 
+def test_a_dictionary_among_the_values_is_one_change():
+    sweep = plimsoll.sweep(SCENARIO, vary={"scale": [{"deploy/web": 5}]})
+    assert sweep.runs[0].settings == {"scale": "deploy/web=5"}
+
+
 def test_other_processes_give_the_same(local):
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as executor:
         assert plimsoll.sweep(SCENARIO, executor=executor, **SWEEP) == local

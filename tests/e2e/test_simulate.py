@@ -166,6 +166,37 @@ def test_a_failed_zones_pods_move_after_their_toleration(scenario):
     assert evicted == [600 + 50 + 300]
 
 
+def test_an_outage_of_an_empty_zone_still_keeps_nodes_from_booting(scenario):
+    events = [{"at": "5m", "fail": f"{ZONE}=a"}, {"at": "10m", "scale": "deploy/web=1"}]
+    result = answer(
+        "simulate", scenario(group("general", zones=["a"]), deployment("web", 0), events=events)
+    )
+    assert result["summary"]["pendingCount"] == 1
+    assert "no such node" in " ".join(result["warnings"])
+    assert "zoen" in error(
+        "simulate", scenario(group("a"), events=[{"at": "5m", "fail": "zoen=a"}])
+    )
+
+
+def test_a_period_of_zero_is_refused_or_means_once(scenario):
+    path = scenario(group("general", 2), deployment("web", 1))
+    assert "at least 1s" in error("simulate", path, "--horizontal-pod-autoscaler-sync-period=0s")
+    once = answer(
+        "simulate",
+        path,
+        "-f",
+        "sims/restless-descheduler/policy.yaml",
+        "--descheduling-interval=0s",
+    )
+    assert once["summary"]["durationSeconds"] == 7200
+
+
+def test_a_load_in_spans_keeps_its_times(scenario, tmp_path):
+    (tmp_path / "load.csv").write_text("t,v\n30m,1\n40m,2")
+    result = answer("simulate", scenario(group("general", 1), deployment("web", 2), load=WEB_LOAD))
+    assert changes_of(result, "loadCpuMillis") == [(0, 1000), (2400, 2000)]
+
+
 def test_a_budget_paces_a_drain(scenario, running):
     cluster = running(
         group("general", 1),
@@ -221,6 +252,7 @@ SPELLINGS = [
     "13.06.2026 00:00;1\r\n\r\n13.06.2026 00:30;2,5\r\n13.06.2026 01:00;1\r\n",
     "when\tcpu\n6/13/2026 12:00 AM\t1\n6/13/2026 12:30 AM\t2.5\n6/13/2026 1:00 AM\t1",
     "# unsorted\nt,v\n1781312400,1\n1781308800,1\n1781310600,2.5",
+    "time,rate,remark\n0m,1,calm\n30m,2.5,busy\n1h,1,calm",
     "t,v\n0m,1\n15m,\n30m,2.5\n1h,1",
 ]
 
@@ -237,6 +269,8 @@ def test_a_load_reads_the_same_however_it_is_spelt(scenario, tmp_path, text):
     [
         ("t,v\n0,1\nsoon,2", "load.csv:3"),
         ("t,v\n0,1\n60,many", "load.csv:3"),
+        ("t,v\n46174,1\n46174.25,2", "spreadsheet"),
+        ("t,a,b\n0,1,2\n60,1,2\n120,1,2\n180,1,2\n240,1,2", "`column`"),
         ("t,v\n01/06/2026,1\n02/06/2026,2", "day"),
     ],
 )

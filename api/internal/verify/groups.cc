@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <plimsoll/api/internal/verify/findings.h>
 #include <plimsoll/base/text.h>

@@ -8,7 +8,6 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/readable_amounts.h>
 #include <plimsoll/engine/planning/optimizer/demand.h>
-#include <plimsoll/predicates/affinity.h>
 #include <plimsoll/predicates/misfit.h>
 
 namespace plimsoll {
@@ -47,6 +46,10 @@ class Showroom {
         nearest = {std::move(misfit), SlotOf(node)};
     }
     if (!nearest) {
+      for (const auto& [id, daemon_set] : market_.crowded_out) {
+        if (!habit.Allows(*market_.offers[id].type, market_.offers[id].spot)) continue;
+        return fmt::format("DaemonSets such as {} overfill every type that it may use", daemon_set);
+      }
       std::vector<std::string> traits(habit.architectures.begin(), habit.architectures.end());
       traits.insert(traits.end(), habit.gpu_models.begin(), habit.gpu_models.end());
       traits.emplace_back(habit.on_demand ? "on-demand" : "spot");

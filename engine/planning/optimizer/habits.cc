@@ -49,8 +49,7 @@ Habits::Habits(const Snapshot& snapshot, const OptimizeQuestion& question)
   const Cluster& cluster = snapshot.cluster();
   for (const NodeId id : snapshot.nodes()) {
     const Node& node = snapshot.node(id);
-    const bool is_spot =
-        IsSpot(cluster.dictionary, node) || (node.group && snapshot.group(node.group).spot);
+    const bool is_spot = IsSpot(cluster, node);
     const std::string architecture = ArchitectureOf(cluster, node);
     const std::string gpu_model = GpuModelOf(cluster, node);
     for (const PodId pod : snapshot.PodsOn(id)) {

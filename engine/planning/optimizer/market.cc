@@ -9,6 +9,9 @@
 #include <plimsoll/engine/planning/optimizer/habits.h>
 #include <plimsoll/engine/planning/optimizer/market.h>
 
+#include "plimsoll/base/text.h"
+#include "plimsoll/cluster/workloads.h"
+
 namespace plimsoll {
 namespace {
 
@@ -25,7 +28,22 @@ void AddAskedLabels(Dictionary& dictionary, const Offer& offer, const LabelUse& 
   set("beta.kubernetes.io/os", "linux");
   set("beta.kubernetes.io/instance-type", offer.type->name);
   set("cloud.google.com/machine-family", FamilyOf(*offer.type));
-  set("karpenter.k8s.aws/instance-family", FamilyOf(*offer.type));
+  const InstanceType& type = *offer.type;
+  for (const auto& [key, value] : {std::pair("family", FamilyOf(type)),
+                                   {"category", type.category},
+                                   {"generation", type.generation},
+                                   {"size", type.name.substr(type.name.find('.') + 1)},
+                                   {"cpu", fmt::format("{}", type.vcpu)},
+                                   {"memory", fmt::format("{}", type.memory_mib)},
+                                   {"gpu-name", type.gpu_model},
+                                   {"gpu-manufacturer", type.gpu_maker}}) {
+    set(fmt::format("karpenter.k8s.aws/instance-{}", key), value);
+  }
+}
+
+// As "NVIDIA-H100-80GB-HBM3" does "h100", and "nvidia-l40s" does not "l4".
+bool NamesModel(std::string_view label, const std::string& model) {
+  return ("-" + Lowercase(label) + "-").find("-" + model + "-") != std::string::npos;
 }
 
 Node NodeOf(Dictionary& dictionary, const Offer& offer, const LabelUse& use, int kubernetes_minor) {
@@ -37,10 +55,12 @@ Node NodeOf(Dictionary& dictionary, const Offer& offer, const LabelUse& use, int
   LabelSet labels = dictionary[node.labels];
   AddAskedLabels(dictionary, offer, use, labels);
   const Symbol gpu_type = GpuTypeOf(dictionary, dictionary.Intern(pool.labels));
-  const bool has_other_gpus = !pool.gpu_model.empty() && GpuModelOf(*offer.type) != pool.gpu_model;
+  const std::string model = GpuModelOf(*offer.type);
   for (const auto& [key, value] : pool.labels) {
-    labels.Set(key, value == gpu_type && has_other_gpus ? dictionary.Intern(GpuModelOf(*offer.type))
-                                                        : value);
+    const bool is_of_gpus = value == gpu_type || dictionary[key] == "nvidia.com/gpu.product";
+    const bool is_untrue =
+        is_of_gpus && model != pool.gpu_model && !NamesModel(dictionary[value], model);
+    labels.Set(key, is_untrue ? dictionary.Intern(model) : value);
   }
   node.labels = dictionary.Intern(std::move(labels));
   Taints taints = dictionary[node.taints];
@@ -165,7 +185,14 @@ Market MakeMarket(Planner& planner, IdVector<OfferId, Offer> offers,
           {ResourceId(resource), snapshot.columns().Free(node, ResourceId(resource))});
       is_overfull |= slot.room.back().value < 0;
     }
-    if (!is_overfull) market.slots.Add(std::move(slot));
+    if (!is_overfull) {
+      market.slots.Add(std::move(slot));
+      continue;
+    }
+    const Pod largest = std::ranges::max(slot.daemons, {}, [&](const Pod& pod) {
+      return AmountOf(dictionary[pod.cohort].shape->requests, kCpu);
+    });
+    market.crowded_out[slot.offer] = WorkloadNameOf(snapshot.cluster(), dictionary[largest.cohort]);
   }
   return market;
 }

@@ -36,6 +36,8 @@ struct Market {
   IdVector<OfferId, Offer> offers;
   IdVector<SlotId, Slot> slots;  // The cheapest first.
   std::size_t zone_count = 1;
+  // The largest DaemonSet of each offer that its DaemonSets alone overfill.
+  std::map<OfferId, std::string> crowded_out;
 
   // Adds a nameless node with its daemons. Call it inside a trial.
   NodeId Open(Snapshot& snapshot, SlotId slot) const;

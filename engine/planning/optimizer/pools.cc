@@ -23,6 +23,7 @@ bool IsOfTheMachine(std::string_view key, std::string_view value) {
          key.ends_with("kubernetes.io/instance-type") ||
          (key.ends_with("kubernetes.io/os") && value == "linux") ||
          key == "kubernetes.io/hostname" || key == "<node name>" || key.ends_with("-family") ||
+         key.starts_with("karpenter.k8s.aws/instance-") ||
          std::ranges::any_of(CapacityLabels(), is_key);
 }
 
@@ -102,12 +103,8 @@ Pool PoolAskedFor(Dictionary& dictionary, const Shape& shape) {
 }  // namespace
 
 bool IsHeldFixed(const Dictionary& dictionary, const Node& node) {
-  const auto has = [&](std::string_view key) {
-    return static_cast<bool>(LabelOf(dictionary, node, dictionary.Find(key)));
-  };
   return !node.group &&
-         (IsProvisionedElsewhere(dictionary, node) ||
-          has("node-role.kubernetes.io/control-plane") || has("node-role.kubernetes.io/master"));
+         (IsProvisionedElsewhere(dictionary, node) || IsControlPlane(dictionary, node));
 }
 
 std::vector<Pool> FindPools(ControlPlane& plane, const LabelUse& use, const PodList& pods) {
@@ -126,7 +123,7 @@ std::vector<Pool> FindPools(ControlPlane& plane, const LabelUse& use, const PodL
     if (!add(PoolOf(snapshot, node, use, inspector)) || !id) continue;
     for (const PodId pod : snapshot.PodsOn(id)) {
       const Cohort& cohort = snapshot.cohort(pod);
-      if ((cohort.is_daemon || cohort.is_mirror) &&
+      if (cohort.IsItsNodesOwn() &&
           !plane.controllers().HasKnownController(snapshot.pod(pod).cohort)) {
         pools.back().own_pods.push_back(snapshot.pod(pod));
       }

@@ -18,8 +18,7 @@ namespace {
 bool IsMovable(const Snapshot& snapshot, PodId id) {
   const Pod& pod = snapshot.pod(id);
   const Cohort& cohort = snapshot.cohort(id);
-  return pod.IsActive() && pod.state != Pod::State::kElsewhere && !cohort.is_daemon &&
-         !cohort.is_mirror &&
+  return pod.IsActive() && pod.state != Pod::State::kElsewhere && !cohort.IsItsNodesOwn() &&
          !(pod.node && IsHeldFixed(snapshot.dictionary(), snapshot.node(pod.node)));
 }
 

@@ -25,6 +25,13 @@ bool IsBurstable(const InstanceType& type) {
   return false;
 }
 
+// Azure's sizes for graphics are mostly slices, which its catalog counts as whole.
+bool MayShareItsGpu(const InstanceType& type) {
+  const std::string name = Lowercase(type.name);
+  return type.gpus != std::floor(type.gpus) || name.starts_with("standard_nv") ||
+         name.starts_with("standard_ng");
+}
+
 bool IsOfFamily(const InstanceType& type, const std::string& pattern) {
   const std::string wanted = Lowercase(pattern);
   return std::ranges::any_of(
@@ -52,9 +59,10 @@ bool IsWanted(const InstanceType& type, const OptimizeQuestion& question) {
   const double gib = type.memory_mib / 1024;
   return (question.families.empty() || std::ranges::any_of(question.families, is_its)) &&
          std::ranges::none_of(question.exclude_families, is_its) &&
-         (question.allow_burstable || !IsBurstable(type)) && type.gpus == std::floor(type.gpus) &&
-         type.vcpu >= question.min_cpu && type.vcpu <= question.max_cpu.value_or(type.vcpu) &&
-         gib >= question.min_memory_gib && gib <= question.max_memory_gib.value_or(gib);
+         (question.allow_burstable || !IsBurstable(type)) &&
+         (!question.families.empty() || !MayShareItsGpu(type)) && type.vcpu >= question.min_cpu &&
+         type.vcpu <= question.max_cpu.value_or(type.vcpu) && gib >= question.min_memory_gib &&
+         gib <= question.max_memory_gib.value_or(gib);
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <plimsoll/cluster/compile/object.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/job.h>
-#include <plimsoll/engine/controllers/replica_set.h>
 #include <plimsoll/engine/controllers/template_hash.h>
 #include <plimsoll/engine/controllers/volumes.h>
 #include <plimsoll/engine/timeline/changes.h>

@@ -32,8 +32,7 @@ void DeleteNodeGroup(Planner& planner, NodeGroupId id) {
   group.min_size = 0;
   snapshot.UpdateGroup(id, group);
 
-  std::vector<NodeId> members = snapshot.nodes().ToVector();
-  std::erase_if(members, [&](NodeId node) { return snapshot.node(node).group != id; });
+  const std::vector<NodeId> members = snapshot.MembersOf(id);
   const std::vector<NodeId> emptied = DrainNodes(planner, members);
   for (const NodeId node : emptied) planner.RemoveNode(node, Ledger::kDrained);
 

@@ -26,9 +26,7 @@ void SetCordon(Snapshot& snapshot, NodeId id, bool cordoned) {
 
 PodList PodsToDrain(const Snapshot& snapshot, NodeId node) {
   PodList pods = snapshot.PodsOn(node);
-  std::erase_if(pods, [&](PodId pod) {
-    return snapshot.cohort(pod).is_daemon || snapshot.cohort(pod).is_mirror;
-  });
+  std::erase_if(pods, [&](PodId pod) { return snapshot.cohort(pod).IsItsNodesOwn(); });
   return pods;
 }
 

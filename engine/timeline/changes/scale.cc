@@ -2,7 +2,6 @@
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/workloads.h>
-#include <plimsoll/engine/controllers/replica_set.h>
 #include <plimsoll/engine/timeline/changes/each_change.h>
 #include <plimsoll/engine/timeline/changes/workload_targets.h>
 
