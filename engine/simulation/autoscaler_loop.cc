@@ -11,7 +11,7 @@ std::string ReasonForScaleUp(const LoopReport& report, NodeGroupId id) {
   const GroupReport& group = report.groups[id];
   if (report.for_min_size) return "it is below its minimum size";
   if (!group.chosen) return "it is balanced with the group that was chosen";
-  const std::string pods = "for " + Counted(std::ssize(group.pods), "pending pod");
+  std::string pods = "for " + Counted(std::ssize(group.pods), "pending pod");
   if (group.decided_by.empty()) return pods;
   return fmt::format("{}; chosen by {}{}{}", pods, group.decided_by,
                      group.measure.empty() ? "" : ": ", group.measure);

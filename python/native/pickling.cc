@@ -44,7 +44,7 @@ template <template <typename...> typename Template, typename... Arguments>
 constexpr bool kIsA<Template<Arguments...>, Template> = true;
 
 template <typename Value>
-py::object Packed(Value value) {
+py::object Packed(Value value) {  // NOLINT(performance-unnecessary-value-param): for Members.
   if constexpr (requires { Members(value); }) {
     return std::apply(
         [](auto&... members) { return py::make_tuple(Packed(std::move(members))...); },
