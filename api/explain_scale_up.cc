@@ -32,7 +32,11 @@ class LoopNarrator {
     holder.set_pod_count(static_cast<int>(pods.size()));
     if (!names_pods_) return;
     holder.mutable_pods()->Reserve(holder.pod_count());
-    for (const PodId pod : pods) holder.add_pods(snapshot_.cluster().NameOf(pod));
+    for (const PodId pod : pods) {
+      std::string& name = names_.Reach(pod);  // A pod is in most of the lists.
+      if (name.empty()) name = snapshot_.cluster().NameOf(pod);
+      holder.add_pods(name);
+    }
   }
 
   std::string Remark() const {
@@ -98,6 +102,7 @@ class LoopNarrator {
   const Snapshot& snapshot_;
   const LoopReport& report_;
   bool names_pods_;
+  IdVector<PodId, std::string> names_;
   results::ExplainScaleUp& result_;
 };
 

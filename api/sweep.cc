@@ -167,7 +167,7 @@ Answer<results::Sweep> Sweep(Cluster cluster, const Request& request,
       [&](std::size_t index) { runs[index] = RunOfSweep(cluster, request, question, index); },
       "Sweeping", question.progress);
   results::Sweep sweep = SummariseSweep(question, std::move(runs));
-  for (const std::string& each : sweep.warnings()) cluster.notes.Warn(each);
+  cluster.notes.AddFrom(sweep);
   return {std::move(sweep), std::move(cluster)};
 }
 

@@ -7,10 +7,13 @@ import os
 import random
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+
+MOST_SECONDS = 100
 
 Json = dict[str, Any]
 Case = Callable[[int], Iterator[Json]]
@@ -166,7 +169,12 @@ CASES: list[Case] = [
 def measure(program: Path, path: Path) -> str:
     start = time.perf_counter()
     process = subprocess.Popen([program, "plan", "-f", path], stdout=subprocess.DEVNULL)
+    patience = threading.Timer(MOST_SECONDS, process.kill)
+    patience.start()
     _, status, usage = os.wait4(process.pid, 0)
+    patience.cancel()
+    if time.perf_counter() - start > MOST_SECONDS:
+        return f"over {MOST_SECONDS} s"
     if status != 0:
         raise SystemExit(f"plan failed on {path}")
     return f"{time.perf_counter() - start:.2f} s, {usage.ru_maxrss // 1024:,} MiB"

@@ -125,10 +125,10 @@ bool Autoscaler::AreTooNew(const PodList& pods, Time now) const {
 // In the input's order. The stand-ins for pods on drained nodes will not outlast the loop's trial.
 void Autoscaler::NameOriginals(LoopReport& report) const {
   const auto rename = [&](PodList& pods) {
-    for (PodId& pod : pods) {
-      if (const PodId original = snapshot_.pod(pod).copy_of) pod = original;
-    }
-    std::ranges::sort(pods);
+    IdSet<PodId> originals;
+    for (const PodId pod : pods)
+      originals.Insert(snapshot_.pod(pod).copy_of ? snapshot_.pod(pod).copy_of : pod);
+    pods = originals.ToVector();
   };
   rename(report.too_young);
   for (LoopReport::Stage& stage : report.stages) rename(stage.pods);

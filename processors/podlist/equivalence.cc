@@ -12,13 +12,13 @@ EquivalenceKey EquivalenceIndex::KeyOf(PodId pod) const {
 std::optional<std::size_t> EquivalenceIndex::Find(PodId pod) {
   if (open_groups_.empty()) return std::nullopt;
   const Pod& sought = snapshot_.pod(pod);
-  if (sought.cohort == last_cohort_ && sought.digest == last_digest_) return last_group_;
+  LastFound& last = last_found_.Reach(sought.cohort);
+  if (last.group && sought.digest == last.digest) return last.group;
   if (snapshot_.cohort(pod).is_daemon) return std::nullopt;
   const auto found = open_groups_.find(KeyOf(pod));
   if (found == open_groups_.end()) return std::nullopt;
-  last_cohort_ = sought.cohort;
-  last_digest_ = sought.digest;
-  return last_group_ = found->second;
+  last = {sought.digest, found->second};
+  return last.group;
 }
 
 std::size_t EquivalenceIndex::Found(PodId pod) {

@@ -41,10 +41,12 @@ class EquivalenceIndex {
   std::size_t group_count_ = 0;
   absl::flat_hash_map<EquivalenceKey, std::size_t> open_groups_;
   absl::flat_hash_map<Symbol, int> groups_by_controller_;
-  // Replicas come in runs, so the last hit answers most look-ups.
-  CohortId last_cohort_;
-  SpecDigest last_digest_;
-  std::size_t last_group_ = 0;
+  // A cohort's pods are nearly always equivalent, so its last hit answers most look-ups.
+  struct LastFound {
+    SpecDigest digest;
+    std::optional<std::size_t> group;
+  };
+  IdVector<CohortId, LastFound> last_found_;
 };
 
 // In order of each group's first pod.

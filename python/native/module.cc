@@ -103,6 +103,12 @@ void BindCommands(pybind11::module_& module) {
   pybind11::class_<Outcome>(module, "Outcome")
       .def("json", [](const Outcome& outcome) { return ToJson(*outcome.result); })
       .def("table", [](const Outcome& outcome) { return TableOf(outcome, /*colour=*/false); })
+      .def("warnings",
+           [](const Outcome& outcome) {
+             Words warnings = outcome.cluster.notes.warnings();
+             for (std::string& each : warnings) each = Printable(each);
+             return warnings;
+           })
       .def_readonly("cluster", &Outcome::cluster);
 
   pybind11::class_<Call>(module, "Call")
@@ -189,8 +195,9 @@ void BindSweep(pybind11::module_& module) {
             throw InputError("a run that was kept is damaged");
         }
         return call.Run(cluster, [&](Cluster own) {
-          return Unmeasured<results::Sweep>(
-              {SummariseSweep(question, std::move(runs)), std::move(own)});
+          results::Sweep sweep = SummariseSweep(question, std::move(runs));
+          own.notes.AddFrom(sweep);
+          return Unmeasured<results::Sweep>({std::move(sweep), std::move(own)});
         });
       });
 }

@@ -145,7 +145,7 @@ class Result(Record):
         return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:36em;border:0"></iframe>'
 
     def __repr__(self) -> str:
-        warnings = "".join(f"warning: {each}\n" for each in self._data["warnings"])
+        warnings = "".join(f"warning: {each}\n" for each in self._outcome.warnings())
         return (warnings + self._outcome.table()).rstrip()
 
 
