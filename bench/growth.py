@@ -10,10 +10,13 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-MOST_SECONDS = 100
+MOST_SECONDS = 60
+# 50,000 nodes are past the autoscaler's default limits.
+NO_TOTALS = ["--cores-total=0:100000000", "--memory-total=0:1000000000"]
 
 Json = dict[str, Any]
 Case = Callable[[int], Iterator[Json]]
@@ -166,9 +169,14 @@ CASES: list[Case] = [
 ]
 
 
+def write(case: Case, nodes: int, path: Path) -> None:
+    with path.open("w") as file:
+        file.writelines(json.dumps(each) + "\n" for each in case(nodes))
+
+
 def measure(program: Path, path: Path) -> str:
     start = time.perf_counter()
-    process = subprocess.Popen([program, "plan", "-f", path], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([program, "plan", "-f", path, *NO_TOTALS], stdout=subprocess.DEVNULL)
     patience = threading.Timer(MOST_SECONDS, process.kill)
     patience.start()
     _, status, usage = os.wait4(process.pid, 0)
@@ -197,9 +205,10 @@ def main() -> None:
             cells = [case.__name__.replace("_", " ")]
             for nodes in arguments.nodes:
                 path = (arguments.keep or Path(scratch)) / f"{case.__name__}-{nodes}.json"
-                with path.open("w") as file:
-                    file.writelines(json.dumps(each) + "\n" for each in case(nodes))
-                cells.append(measure(arguments.program, path))
+                                # A child's peak memory starts from its parent's, so this process stays small.
+                with ProcessPoolExecutor(1) as writer:
+                    writer.submit(write, case, nodes, path).result()
+cells.append(measure(arguments.program, path))
             print("|", " | ".join(cells), "|", flush=True)
 
 
