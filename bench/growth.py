@@ -205,10 +205,10 @@ def main() -> None:
             cells = [case.__name__.replace("_", " ")]
             for nodes in arguments.nodes:
                 path = (arguments.keep or Path(scratch)) / f"{case.__name__}-{nodes}.json"
-                                # A child's peak memory starts from its parent's, so this process stays small.
+                # A child's peak memory starts from its parent's, so this process stays small.
                 with ProcessPoolExecutor(1) as writer:
                     writer.submit(write, case, nodes, path).result()
-cells.append(measure(arguments.program, path))
+                cells.append(measure(arguments.program, path))
             print("|", " | ".join(cells), "|", flush=True)
 
 

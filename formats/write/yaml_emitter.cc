@@ -1,10 +1,11 @@
-#include <stdexcept>
 #include <string>
 
 #include <yaml.h>
 
 #include <plimsoll/formats/scalars.h>
 #include <plimsoll/formats/write/emitter.h>
+
+#include "plimsoll/base/input_error.h"
 
 namespace plimsoll {
 namespace {
@@ -62,7 +63,7 @@ class YamlEmitter final : public Emitter {
 
   void Emit(int initialized) {
     if (initialized == 0 || yaml_emitter_emit(&emitter_, &event_) == 0) {
-      throw std::runtime_error("a text that is not UTF-8 cannot be written as YAML");
+      throw InputError("a text that is not UTF-8 cannot be written as YAML");
     }
     if (!out_.empty()) sink_(out_);
     out_.clear();
