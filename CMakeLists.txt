@@ -19,6 +19,7 @@ endif()
 
 # Scores are compared exactly with Go's, which rounds after every operation on x86-64.
 add_compile_options(-ffp-contract=off)
+add_compile_options(-fopenmp-simd -fno-trapping-math)  # For base/vectorised.h.
 add_compile_options(-fno-semantic-interposition -Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${PLIMSOLL_WERROR}>:-Werror>)
 add_link_options(LINKER:--as-needed)

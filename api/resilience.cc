@@ -151,7 +151,7 @@ Answer<results::Resilience> Resilience(Cluster cluster, const Request& request,
   study.MakeChanges();
   study.planner().Settle();
   study.autoscaler().StoreMemory();
-  if (snapshot.nodes().Count() == 0) throw InputError("the cluster has no node to lose");
+  if (snapshot.nodes().empty()) throw InputError("the cluster has no node to lose");
 
   const bool is_reclaimed = question.by == "node" || question.by == "spot";
   const Mishap mishap = question.as.value_or(is_reclaimed ? Mishap::kReclaim : Mishap::kFail);

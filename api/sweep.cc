@@ -54,6 +54,15 @@ std::vector<Axis> AxesOf(const SweepQuestion& question) {
   return axes;
 }
 
+std::size_t CountRuns(const std::vector<Axis>& axes, int seeds) {
+  if (seeds < 1) throw InputError("--seeds", "must be at least 1");
+  auto count = static_cast<double>(seeds);
+  for (const Axis& axis : axes) count *= static_cast<double>(axis.values.size());
+  if (count > limits::kSweepRuns)
+    throw InputError("the sweep is past the limit of " + Counted(limits::kSweepRuns, "run"));
+  return static_cast<std::size_t>(count);
+}
+
 std::uint64_t FirstSeedOf(const Variation& variation) {
   Options options;
   for (const Setting& each :
@@ -84,22 +93,18 @@ results::Summary AsOneMonth(const results::Plan& plan) {
 }  // namespace
 
 std::size_t CountSweepRuns(const SweepQuestion& question) {
-  if (question.seeds < 1) throw InputError("--seeds", "must be at least 1");
   Variation scratch{.scenario = question.scenario};
   for (const Setting& each : question.vary) WithinField("--vary", [&] { scratch.Take(each); });
-  auto count = static_cast<double>(question.seeds);
-  for (const Axis& axis : AxesOf(question)) count *= static_cast<double>(axis.values.size());
-  if (count > limits::kSweepRuns)
-    throw InputError("the sweep is past the limit of " + Counted(limits::kSweepRuns, "run"));
-  return static_cast<std::size_t>(count);
+  return CountRuns(AxesOf(question), question.seeds);
 }
 
 results::Sweep::Run RunOfSweep(const Cluster& cluster, const Request& request,
                                const SweepQuestion& question, std::size_t index) {
   results::Sweep::Run run;
   Variation variation{request, question.scenario};
-  std::size_t stride = CountSweepRuns(question);
-  for (const auto& [name, values] : AxesOf(question)) {
+  const std::vector<Axis> axes = AxesOf(question);
+  std::size_t stride = CountRuns(axes, question.seeds);
+  for (const auto& [name, values] : axes) {
     stride /= values.size();
     const std::string& value = (*run.mutable_settings())[name] =
         values[index / stride % values.size()];

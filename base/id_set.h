@@ -45,7 +45,9 @@ class IdSet {
  public:
   class Iterator {
    public:
-    explicit Iterator(const std::vector<Word>& words) : words_(&words) { Settle(); }
+    explicit Iterator(const IdSet& set) : words_(&set.words_) {
+      if (!set.empty()) Settle();
+    }
     Key operator*() const { return FirstOf<Key>(next_word_ - 1, bits_); }
     void operator++() {
       bits_ &= bits_ - 1;
@@ -63,7 +65,7 @@ class IdSet {
     Word bits_ = 0;
   };
 
-  Iterator begin() const { return Iterator(words_); }
+  Iterator begin() const { return Iterator(*this); }
   std::nullptr_t end() const { return nullptr; }
 
   Word word(std::size_t index) const { return index < words_.size() ? words_[index] : 0; }
@@ -74,27 +76,29 @@ class IdSet {
     if (WordOf(key) >= words_.size()) [[unlikely]] {
       words_.resize(WordOf(key) + 1);
     }
+    count_ += Contains(key) ? 0 : 1;
     words_[WordOf(key)] |= BitOf(key);
   }
 
   void Erase(Key key) {
-    if (WordOf(key) < words_.size()) words_[WordOf(key)] &= ~BitOf(key);
+    if (!Contains(key)) return;
+    --count_;
+    words_[WordOf(key)] &= ~BitOf(key);
   }
 
-  int Count() const {
-    int count = 0;
-    for (const Word bits : words_) count += std::popcount(bits);
-    return count;
-  }
+  int Count() const { return count_; }
+  bool empty() const { return count_ == 0; }
 
   std::vector<Key> ToVector() const {
     std::vector<Key> keys;
+    keys.reserve(count_);
     for (const Key key : *this) keys.push_back(key);
     return keys;
   }
 
  private:
   std::vector<Word> words_;
+  int count_ = 0;
 };
 
 }  // namespace plimsoll

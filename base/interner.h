@@ -31,15 +31,17 @@ template <typename Key, typename Value>
 class Interner {
  public:
   Key Intern(Value value) {
-    if (const Key known = Find(value)) return known;
+    Handle handle(value);
+    if (const auto known = keys_.find(handle); known != keys_.end()) return known->second;
     const Key key = values_.Add(std::make_shared<const Value>(std::move(value)));
-    keys_.emplace(Handle{values_[key].get()}, key);
+    handle.value = values_[key].get();
+    keys_.emplace(handle, key);
     return key;
   }
 
   // None if `value` was never interned.
   Key Find(const Value& value) const {
-    const auto found = keys_.find(Handle{&value});
+    const auto found = keys_.find(Handle(value));
     return found == keys_.end() ? Key() : found->second;
   }
 
@@ -49,12 +51,17 @@ class Interner {
 
  private:
   struct Handle {
-    const Value* value;
-    bool operator==(const Handle& other) const { return *value == *other.value; }
-    template <typename Hash>
-    friend Hash AbslHashValue(Hash hash, const Handle& handle) {
-      return Hash::combine(std::move(hash), *handle.value);
+    explicit Handle(const Value& whole) : hash(absl::HashOf(whole)), value(&whole) {}
+    bool operator==(const Handle& other) const {
+      return hash == other.hash && *value == *other.value;
     }
+    template <typename Hash>
+    friend Hash AbslHashValue(Hash state, const Handle& handle) {
+      return Hash::combine(std::move(state), handle.hash);
+    }
+
+    std::size_t hash;
+    const Value* value;
   };
 
   IdVector<Key, std::shared_ptr<const Value>> values_;

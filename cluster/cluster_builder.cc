@@ -25,8 +25,17 @@ ClusterBuilder::ClusterBuilder(Cluster start, std::stop_token stop)
   }
   for (const PodId id : cluster_.pods.ids()) {
     const Pod& pod = cluster_.pods[id];
-    if (pod.serial == 0)
-      pods_by_name_[{cluster_.dictionary[pod.cohort].namespace_name, pod.stem}] = id;
+    if (pod.serial == 0) NamesakeOf(pod) = id;
+  }
+}
+
+PodId& ClusterBuilder::NamesakeOf(const Pod& pod) {
+  const auto name_of = [&](const Pod& each) {
+    return std::pair(cluster_.dictionary[each.cohort].namespace_name, each.stem);
+  };
+  for (std::size_t hash = HashOfText(pod.stem) + name_of(pod).first.index();; ++hash) {
+    PodId& id = pods_by_hash_[hash];
+    if (!id || name_of(cluster_.pods[id]) == name_of(pod)) return id;
   }
 }
 
@@ -49,7 +58,7 @@ void ClusterBuilder::AddPod(const PodRecord& record) {
                                            pod.node_name ? status.resize : StatusId()});
   SeeTime(std::max(pod.created, status.last_transition));
 
-  PodId& id = pods_by_name_[{dictionary[pod.cohort].namespace_name, pod.stem}];
+  PodId& id = NamesakeOf(pod);
   if (id) {
     cluster_.pods[id] = pod;
   } else {

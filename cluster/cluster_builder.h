@@ -27,6 +27,8 @@ class ClusterBuilder final : public ObjectSink {
   Cluster Finish() &&;
 
  private:
+  // Where the id of the pod with that name is kept: none, if it is the first.
+  PodId& NamesakeOf(const Pod& pod);
   void AddNode(const Node& node);
   void PutPodsOnNodes();
   void SeeTime(Time time) { cluster_.newest_time = std::max(cluster_.newest_time, time); }
@@ -35,7 +37,7 @@ class ClusterBuilder final : public ObjectSink {
   std::stop_token stop_;
   std::size_t object_count_ = 0;
   IdVector<Symbol, NodeId> nodes_by_name_;
-  absl::flat_hash_map<std::pair<Symbol, std::string_view>, PodId> pods_by_name_;
+  absl::flat_hash_map<std::size_t, PodId> pods_by_hash_;  // Of the name, which would double it.
 };
 
 }  // namespace plimsoll

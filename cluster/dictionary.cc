@@ -40,6 +40,7 @@ StatusId Dictionary::InternStatus(std::string_view wire) {
 CohortId Dictionary::Intern(const CohortKey& key) {
   if (const auto known = cohort_ids_.find(key); known != cohort_ids_.end()) return known->second;
   const CohortId id = cohorts_.Add(std::make_shared<const Cohort>(CompileCohort(key, *this)));
+  cohort_shapes_.Add(cohorts_[id]->shape);
   cohort_ids_.emplace(key, id);
   return id;
 }

@@ -39,6 +39,7 @@ class Dictionary {
   const Term& operator[](TermId id) const { return terms_[id]; }
   const Shape& operator[](ShapeId id) const { return shapes_[id]; }
   const Cohort& operator[](CohortId id) const { return *cohorts_[id]; }
+  const Shape& ShapeOf(CohortId id) const { return *cohort_shapes_[id]; }
   const std::vector<NodeCondition>& operator[](ConditionsId id) const { return conditions_[id]; }
   const std::vector<Driver>& operator[](DriversId id) const { return drivers_[id]; }
   const std::vector<Image>& operator[](ImagesId id) const { return images_[id]; }
@@ -110,6 +111,7 @@ class Dictionary {
   TextInterner<StatusId> status_wires_;
   IdVector<StatusId, PodStatus> statuses_;
   IdVector<CohortId, std::shared_ptr<const Cohort>> cohorts_;
+  IdVector<CohortId, const Shape*> cohort_shapes_;  // Spares every bind a miss in the cache.
   absl::flat_hash_map<CohortKey, CohortId> cohort_ids_;
 };
 

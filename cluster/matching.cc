@@ -53,24 +53,21 @@ bool Matches(const Dictionary& dictionary, const NodeSelection& selection, const
          (!selection.has_terms || std::ranges::any_of(selection.terms, matches));
 }
 
+bool ReadsNames(const NodeSelection& selection) {
+  const auto reads_names = [](const Selector& selector) {
+    return std::ranges::any_of(selector.requirements, [](const Requirement& each) {
+      return each.key == symbols::kNodeName || each.key == symbols::kHostname;
+    });
+  };
+  return reads_names(selection.labels) || std::ranges::any_of(selection.terms, reads_names);
+}
+
 bool Matches(const Cluster& cluster, const PodMatcher& matcher, const Cohort& cohort) {
   const Dictionary& dictionary = cluster.dictionary;
   if (!dictionary[matcher.selector].Matches(dictionary[cohort.labels])) return false;
   return std::ranges::binary_search(matcher.namespaces, cohort.namespace_name) ||
          (matcher.namespace_selector &&
           SelectsNamespace(cluster, dictionary[matcher.namespace_selector], cohort.namespace_name));
-}
-
-std::vector<ObjectKey> BudgetsCovering(const Cluster& cluster, const Cohort& cohort) {
-  const Dictionary& dictionary = cluster.dictionary;
-  std::vector<ObjectKey> keys;
-  for (const Object* budget :
-       cluster.objects.InNamespace(Kind::kPodDisruptionBudget, cohort.namespace_name)) {
-    if (dictionary[budget->Get<SelectorId>()].Matches(dictionary[cohort.labels])) {
-      keys.push_back(budget->key);
-    }
-  }
-  return keys;
 }
 
 bool WantsDaemon(const Dictionary& dictionary, const Shape& shape, const Node& node) {

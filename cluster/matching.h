@@ -18,11 +18,10 @@ Symbol InstanceTypeOf(const Dictionary& dictionary, const Node& node);
 
 bool Matches(const Dictionary& dictionary, const Selector& selector, const Node& node);
 bool Matches(const Dictionary& dictionary, const NodeSelection& selection, const Node& node);
+// Whether it can tell apart nodes that share their `labels`.
+bool ReadsNames(const NodeSelection& selection);
 
 bool Matches(const Cluster& cluster, const PodMatcher& matcher, const Cohort& cohort);
-
-// The PodDisruptionBudgets that cover such pods.
-std::vector<ObjectKey> BudgetsCovering(const Cluster& cluster, const Cohort& cohort);
 
 // Whether a DaemonSet with pods of this shape wants one on the node. Room is not looked at.
 bool WantsDaemon(const Dictionary& dictionary, const Shape& shape, const Node& node);

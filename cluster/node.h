@@ -51,6 +51,8 @@ struct Node {
   bool unschedulable = false;
   bool removed = false;
   Time created = kNoTime;
+
+  bool operator==(const Node&) const = default;
 };
 
 }  // namespace plimsoll

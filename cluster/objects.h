@@ -31,7 +31,10 @@ struct ObjectKey {
 
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const ObjectKey& key) {
-    return Hash::combine(std::move(hash), key.kind, key.namespace_name, key.name);
+    // One word hashes three times as fast as three fields.
+    return Hash::combine(std::move(hash), (static_cast<std::uint64_t>(key.kind) << 56) ^
+                                              (std::uint64_t{key.namespace_name.index()} << 32) ^
+                                              key.name.index());
   }
 };
 

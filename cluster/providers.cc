@@ -100,15 +100,15 @@ bool IsProvisionedElsewhere(const Dictionary& dictionary, const Node& node) {
 }
 
 Symbol GpuTypeOf(const Dictionary& dictionary, LabelSetId labels) {
-  static constexpr auto kKeys = std::to_array<std::string_view>({
-      "k8s.amazonaws.com/accelerator",
-      "cloud.google.com/gke-accelerator",
-      "kubernetes.azure.com/accelerator",
-      "cluster-api/accelerator",
-      "cloud.digitalocean.com/gpu-node",
-  });
-  for (const std::string_view key : kKeys) {
-    if (const Symbol type = dictionary[labels].Get(dictionary.Find(key))) return type;
+  static constexpr std::array kKeys = {
+      symbols::Of("k8s.amazonaws.com/accelerator"),
+      symbols::Of("cloud.google.com/gke-accelerator"),
+      symbols::Of("kubernetes.azure.com/accelerator"),
+      symbols::Of("cluster-api/accelerator"),
+      symbols::Of("cloud.digitalocean.com/gpu-node"),
+  };
+  for (const Symbol key : kKeys) {
+    if (const Symbol type = dictionary[labels].Get(key)) return type;
   }
   return {};
 }

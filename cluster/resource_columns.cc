@@ -3,21 +3,15 @@
 #include <Eigen/Core>
 
 #include <plimsoll/base/input_error.h>
+#include <plimsoll/base/vectorised.h>
 #include <plimsoll/cluster/resource_columns.h>
-
-// Eigen 3.4 has no vectors of 64-bit integers on x86, so the kernel is a plain loop, compiled once
-// for each instruction set and chosen when the program starts.
-#if defined(__x86_64__)
-#define PLIMSOLL_VECTOR_CLONES [[gnu::target_clones("avx512f", "avx2", "default")]]
-#else
-#define PLIMSOLL_VECTOR_CLONES
-#endif
 
 namespace plimsoll {
 namespace {
 
-PLIMSOLL_VECTOR_CLONES Word CompareWord(const std::int64_t* values, std::int64_t bound) {
+PLIMSOLL_VECTORISED Word CompareWord(const std::int64_t* values, std::int64_t bound) {
   Word bits = 0;
+#pragma omp simd reduction(| : bits)
   for (Word i = 0; i < kWordBits; ++i) bits |= static_cast<Word>(values[i] >= bound) << i;
   return bits;
 }
@@ -28,7 +22,7 @@ struct ResourceColumns::Matrices {
   using Matrix = Eigen::Matrix<std::int64_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
   Matrix allocatable;
   Matrix free;
-  Matrix padded;  // CPU and memory only.
+  Matrix padded_free;  // CPU and memory only.
 };
 
 ResourceColumns::ResourceColumns() : matrices_(std::make_unique<Matrices>()) {}
@@ -53,7 +47,7 @@ void ResourceColumns::Grow(std::size_t nodes, std::size_t resources) {
   };
   allocatable_ = grow(matrices_->allocatable, columns_);
   free_ = grow(matrices_->free, columns_);
-  padded_ = grow(matrices_->padded, 2);
+  padded_free_ = grow(matrices_->padded_free, 2);
 }
 
 void ResourceColumns::Reset(NodeId node, const Amounts& allocatable) {
@@ -61,7 +55,7 @@ void ResourceColumns::Reset(NodeId node, const Amounts& allocatable) {
   row.setZero();
   for (const Amount& amount : allocatable) row(amount.resource.index()) = amount.value;
   matrices_->free.row(node.index()) = row;
-  matrices_->padded.row(node.index()).setZero();
+  matrices_->padded_free.row(node.index()) = row.head(2);
 }
 
 }  // namespace plimsoll

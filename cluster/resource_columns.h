@@ -38,8 +38,8 @@ class ResourceColumns {
         ThrowOvercommitted();
       }
     }
-    padded_[At(node, kCpu)] += sign * shape.padded_on_node.cpu;
-    padded_[At(node, kMemory)] += sign * shape.padded_on_node.memory;
+    padded_free_[At(node, kCpu)] -= sign * shape.padded_on_node.cpu;
+    padded_free_[At(node, kMemory)] -= sign * shape.padded_on_node.memory;
   }
 
   std::int64_t Allocatable(NodeId node, ResourceId resource) const {
@@ -50,9 +50,20 @@ class ResourceColumns {
   std::int64_t Requested(NodeId node, ResourceId resource) const {
     return Allocatable(node, resource) - Free(node, resource);
   }
+
+  // One resource of all nodes, by a node's index. Good until a node or a resource is added.
+  struct Column {
+    const std::int64_t* allocatable;
+    const std::int64_t* free;
+  };
+  Column ColumnOf(ResourceId resource) const {
+    return {&allocatable_[At(NodeId(0), resource)], &free_[At(NodeId(0), resource)]};
+  }
   // As NodeResourcesFit's score counts it.
-  std::int64_t PaddedRequested(NodeId node, ResourceId resource) const {
-    return resource <= kMemory ? padded_[At(node, resource)] : Requested(node, resource);
+  Column PaddedColumnOf(ResourceId resource) const {
+    Column column = ColumnOf(resource);
+    if (resource <= kMemory) column.free = &padded_free_[At(NodeId(0), resource)];
+    return column;
   }
 
   // Those of `nodes`, which are word number `word` of a set and not empty, that have `need` free.
@@ -60,6 +71,11 @@ class ResourceColumns {
     const auto first = FirstOf<NodeId>(word, nodes);
     if (nodes == BitOf(first)) return Free(first, need.resource) >= need.value ? nodes : 0;
     return nodes & AtLeast(&free_[At(NodeId(word * kWordBits), need.resource)], need.value);
+  }
+
+  // The nodes of that word that would have it with no pod on them.
+  Word LargeEnough(std::size_t word, Amount need) const {
+    return AtLeast(&allocatable_[At(NodeId(word * kWordBits), need.resource)], need.value);
   }
 
  private:
@@ -78,7 +94,7 @@ class ResourceColumns {
   std::unique_ptr<Matrices> matrices_;
   std::int64_t* allocatable_ = nullptr;
   std::int64_t* free_ = nullptr;
-  std::int64_t* padded_ = nullptr;
+  std::int64_t* padded_free_ = nullptr;
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
 };

@@ -55,27 +55,16 @@ PodId Snapshot::AddPod(const Pod& pod) {
 
 void Snapshot::UpdatePod(PodId id, const Pod& pod) {
   const Pod old = cluster_.pods[id];
-  const auto indexed = [](const Pod& each) {
-    return std::tuple(each.cohort, each.state, each.node, each.payload, each.IsTerminating());
-  };
-  if (indexed(old) == indexed(pod)) {
-    if (open_trials_ > 0) OnRevert([this, id, old] { cluster_.pods[id] = old; });
-    cluster_.pods[id] = pod;
-    if (IsWatched()) watcher_->OnPodChange(id, old);
-    return;
-  }
-  if (open_trials_ > 0) {
-    const auto place =
-        old.node ? std::ranges::find(PodsOn(old.node), id) - PodsOn(old.node).begin() : 0;
-    OnRevert([this, id, old, place] {
-      SetPod(id, old);
-      if (!old.node) return;
-      PodList& neighbours = pods_on_[old.node];
-      std::rotate(neighbours.begin() + place, neighbours.end() - 1, neighbours.end());
-    });
-  }
+  if (open_trials_ > 0) old_pods_.push_back(old);
+  RecordSeat(Change::Type::kUpdatedPod, id);
   SetPod(id, pod);
   if (IsWatched()) watcher_->OnPodChange(id, old);
+}
+
+void Snapshot::SetStatus(PodId id, StatusId status) {
+  Pod marked = pod(id);
+  marked.status = status;
+  UpdatePod(id, marked);
 }
 
 void Snapshot::RemovePod(PodId id) {
@@ -88,29 +77,22 @@ void Snapshot::RemovePod(PodId id) {
 void Snapshot::Bind(PodId id, NodeId node) {
   std::uint32_t payload = 0;
   for (BindObserver* observer : observers_) payload = observer->Reserve(id, node).value_or(payload);
-  Pod& pod = cluster_.pods[id];
-  assert(pod.state == Pod::State::kPending && nodes_.Contains(node));
-  pod.state = Pod::State::kBound;
-  pod.node = node;
-  pod.payload = payload;
-  pending_.Erase(id);
+  assert(pod(id).state == Pod::State::kPending && nodes_.Contains(node));
   Record({Change::Type::kBound, id.index()});
-  Seat(id);
-  if (IsWatched()) {
-    Pod before = pod;
-    before.state = Pod::State::kPending;
-    before.node = {};
-    watcher_->OnPodChange(id, before);
-  }
+  PutOn(id, node, payload);
+  if (!IsWatched()) return;
+  Pod before = pod(id);
+  before.state = Pod::State::kPending;
+  before.node = {};
+  watcher_->OnPodChange(id, before);
 }
 
 void Snapshot::Unbind(PodId id) {
-  Pod unbound = pod(id);
-  assert(unbound.state == Pod::State::kBound);
-  unbound.state = Pod::State::kPending;
-  unbound.node = {};
-  unbound.payload = 0;
-  UpdatePod(id, unbound);
+  assert(pod(id).state == Pod::State::kBound);
+  const Pod before = pod(id);
+  RecordSeat(Change::Type::kUnbound, id);
+  TakeOff(id);
+  if (IsWatched()) watcher_->OnPodChange(id, before);
 }
 
 void Snapshot::UpdateGroup(NodeGroupId id, NodeGroup group) {
@@ -142,21 +124,39 @@ void Snapshot::SetReplicas(const ObjectKey& workload, int replicas) {
 void Snapshot::OnRevert(std::function<void()> undo) {
   if (open_trials_ == 0) return;
   undos_.push_back(std::move(undo));
-  Record({Change::Type::kOther, 0});
+  Record({Change::Type::kOther});
 }
 
-void Snapshot::Undo(Change change) {
+void Snapshot::RecordSeat(Change::Type type, PodId id) {
+  if (open_trials_ == 0) return;
+  const NodeId node = pod(id).node;
+  const auto place = node ? std::ranges::find(PodsOn(node), id) - PodsOn(node).begin() : 0;
+  Record({type, id.index(), node, static_cast<std::uint32_t>(place), pod(id).payload});
+}
+
+// A pod that is seated again comes last.
+void Snapshot::RestorePlace(const Change& change) {
+  if (!change.node) return;
+  PodList& neighbours = pods_on_[change.node];
+  if (neighbours[change.place] == PodId(change.index)) return;
+  neighbours.pop_back();
+  neighbours.emplace(neighbours.begin() + change.place, change.index);
+}
+
+void Snapshot::Undo(const Change& change) {
   switch (change.type) {
-    case Change::Type::kBound: {
-      const PodId id(change.index);
-      Unseat(id);
-      Pod& pod = cluster_.pods[id];
-      pod.state = Pod::State::kPending;
-      pod.node = {};
-      pod.payload = 0;
-      pending_.Insert(id);
+    case Change::Type::kBound:
+      TakeOff(PodId(change.index));
       break;
-    }
+    case Change::Type::kUnbound:
+      PutOn(PodId(change.index), change.node, change.payload);
+      RestorePlace(change);
+      break;
+    case Change::Type::kUpdatedPod:
+      SetPod(PodId(change.index), old_pods_.back());
+      old_pods_.pop_back();
+      RestorePlace(change);
+      break;
     case Change::Type::kAddedPod:
       UnindexPod(PodId(change.index));
       cluster_.pods.pop_back();
@@ -176,6 +176,7 @@ void Snapshot::EndTrial(std::size_t mark, bool committed) {
   for (; !committed && journal_.size() > mark; journal_.pop_back()) Undo(journal_.back());
   if (--open_trials_ == 0) {
     journal_.clear();
+    old_pods_.clear();
     undos_.clear();
   }
 }

@@ -66,6 +66,24 @@ class Snapshot {
     bool committed_ = false;
   };
 
+  // A trial that is always undone, and in which no node is scored and no Namespace changes: the
+  // autoscaler's kind. It moves pods by the million, and leaves the tallies for scores alone.
+  class Probe {
+   public:
+    explicit Probe(Snapshot& snapshot)
+        : census_(snapshot.census_), trial_(std::in_place, snapshot) {
+      ++census_.open_probes_;
+    }
+    ~Probe() {
+      trial_.reset();
+      --census_.open_probes_;
+    }
+
+   private:
+    Census& census_;
+    std::optional<Trial> trial_;
+  };
+
   explicit Snapshot(Cluster cluster);
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
@@ -83,18 +101,24 @@ class Snapshot {
 
   const Pod& pod(PodId id) const { return cluster_.pods[id]; }
   const Cohort& cohort(PodId id) const { return dictionary()[pod(id).cohort]; }
-  const Shape& shape(PodId id) const { return *cohort(id).shape; }
+  const Shape& shape(PodId id) const { return dictionary().ShapeOf(pod(id).cohort); }
   PodStatus status(PodId id) const { return dictionary()[pod(id).status]; }
   const Node& node(NodeId id) const { return cluster_.nodes[id]; }
   const NodeGroup& group(NodeGroupId id) const { return cluster_.groups[id]; }
 
   const NodeSet& nodes() const { return nodes_; }
   const NodeSet& cordoned_nodes() const { return cordoned_; }
+  // Those with a PreferNoSchedule taint.
+  const NodeSet& shunned_nodes() const { return shunned_; }
   const IdSet<PodId>& pending_pods() const { return pending_; }
   IdRange<NodeGroupId> groups() const { return cluster_.groups.ids(); }
   // In order of arrival.
   const PodList& PodsOn(NodeId node) const { return pods_on_[node]; }
+  bool HasTerminatingPods(NodeId node) const { return terminating_on_[node] > 0; }
   std::vector<NodeId> MembersOf(NodeGroupId group) const;
+  int CountMembers(NodeGroupId group) const {
+    return member_counts_.Has(group) ? member_counts_[group] : 0;
+  }
   // None if no node has that name.
   NodeId FindNode(Symbol name) const;
   int NodesWithImage(Symbol image) const {
@@ -102,7 +126,8 @@ class Snapshot {
   }
 
   // These change whenever a node among those 64 does, and whenever an Object does: for caches.
-  // Replicas, budgets and quotas change with every pod and bear on no filter, so they do not count.
+  // Replicas, budgets and quotas change with every pod and bear on no filter, so of those only a
+  // quota that comes or goes counts.
   std::uint64_t NodeVersion(std::size_t word) const { return node_versions_[word]; }
   std::uint64_t object_version() const { return object_version_; }
 
@@ -116,6 +141,7 @@ class Snapshot {
   // A pod that is kBound goes onto its node. No change checks that a pod fits.
   PodId AddPod(const Pod& pod);
   void UpdatePod(PodId id, const Pod& pod);
+  void SetStatus(PodId id, StatusId status);
   void RemovePod(PodId id);
   // The pod is pending.
   void Bind(PodId id, NodeId node);
@@ -162,9 +188,13 @@ class Snapshot {
  private:
   // The commonest changes are plain entries; the rest keep a closure in `undos_`.
   struct Change {
-    enum class Type : std::uint8_t { kBound, kAddedPod, kAddedNode, kOther };
+    enum class Type : std::uint8_t { kBound, kUnbound, kAddedPod, kUpdatedPod, kAddedNode, kOther };
     Type type;
-    std::uint32_t index;
+    std::uint32_t index = 0;
+    // Where a pod was: its node, its place among PodsOn, and its payload.
+    NodeId node;
+    std::uint32_t place = 0;
+    std::uint32_t payload = 0;
   };
 
   void Record(Change change) {
@@ -172,7 +202,9 @@ class Snapshot {
   }
   bool IsWatched() const { return watcher_ != nullptr && open_trials_ == 0; }
   void EndTrial(std::size_t mark, bool committed);
-  void Undo(Change change);
+  void Undo(const Change& change);
+  void RecordSeat(Change::Type type, PodId id);
+  void RestorePlace(const Change& change);
 
   // These keep the indexes in step with `cluster_`, and record nothing.
   void IndexNode(NodeId id);
@@ -182,6 +214,8 @@ class Snapshot {
   void CountOnNode(PodId id, int sign);
   void Seat(PodId id);
   void Unseat(PodId id);
+  void PutOn(PodId id, NodeId node, std::uint32_t payload);
+  void TakeOff(PodId id);
   void SetNode(NodeId id, const Node& node);
   void SetPod(PodId id, const Pod& pod);
   std::optional<Object> SetObject(const ObjectKey& key, std::optional<Object> object);
@@ -191,8 +225,11 @@ class Snapshot {
   Census census_;
   NodeSet nodes_;
   NodeSet cordoned_;
+  NodeSet shunned_;
   IdSet<PodId> pending_;
   IdVector<NodeId, PodList> pods_on_;
+  IdVector<NodeId, int> terminating_on_;
+  IdVector<NodeGroupId, int> member_counts_;
   IdVector<Symbol, NodeId> nodes_by_name_;
   IdVector<Symbol, int> nodes_with_image_;
   std::vector<std::uint64_t> node_versions_;
@@ -204,6 +241,7 @@ class Snapshot {
   std::vector<NodeId> free_nodes_;
 
   std::vector<Change> journal_;
+  std::vector<Pod> old_pods_;  // For kUpdatedPod.
   std::vector<std::function<void()>> undos_;
   int open_trials_ = 0;
 };

@@ -30,6 +30,7 @@ void Snapshot::Attach(BindObserver& observer) {
 void Snapshot::IndexNode(NodeId id) {
   const Node& node = cluster_.nodes[id];
   pods_on_.Reach(id);
+  terminating_on_.Reach(id);
   if (WordOf(id) >= node_versions_.size()) node_versions_.resize(WordOf(id) + 1);
   ++node_versions_[WordOf(id)];
   if (node.removed) return;
@@ -38,6 +39,9 @@ void Snapshot::IndexNode(NodeId id) {
   columns_.Reset(id, dictionary()[node.allocatable]);
   nodes_.Insert(id);
   if (node.unschedulable) cordoned_.Insert(id);
+  if (std::ranges::count(dictionary()[node.taints], Effect::kPreferNoSchedule, &Taint::effect) > 0)
+    shunned_.Insert(id);
+  if (node.group) ++member_counts_.Reach(node.group);
   if (symbols::HasText(node.name)) nodes_by_name_.Reach(node.name) = id;
   for (const Image& image : dictionary()[node.images]) ++nodes_with_image_.Reach(image.name);
   census_.AddNode(id);
@@ -48,6 +52,8 @@ void Snapshot::UnindexNode(NodeId id) {
   if (node.removed) return;
   nodes_.Erase(id);
   cordoned_.Erase(id);
+  shunned_.Erase(id);
+  if (node.group) --member_counts_[node.group];
   if (symbols::HasText(node.name)) nodes_by_name_[node.name] = {};
   for (const Image& image : dictionary()[node.images]) --nodes_with_image_[image.name];
   census_.RemoveNode(id);
@@ -64,6 +70,7 @@ void Snapshot::SetNode(NodeId id, const Node& node) {
 void Snapshot::CountOnNode(PodId id, int sign) {
   const Pod& pod = cluster_.pods[id];
   census_.CountBound(pod, sign);
+  if (pod.IsTerminating()) terminating_on_[pod.node] += sign;
   columns_.Count(pod.node, shape(id), sign);
 }
 
@@ -84,6 +91,24 @@ void Snapshot::Unseat(PodId id) {
   }
 }
 
+void Snapshot::PutOn(PodId id, NodeId node, std::uint32_t payload) {
+  Pod& pod = cluster_.pods[id];
+  pod.state = Pod::State::kBound;
+  pod.node = node;
+  pod.payload = payload;
+  pending_.Erase(id);
+  Seat(id);
+}
+
+void Snapshot::TakeOff(PodId id) {
+  Unseat(id);
+  Pod& pod = cluster_.pods[id];
+  pod.state = Pod::State::kPending;
+  pod.node = {};
+  pod.payload = 0;
+  pending_.Insert(id);
+}
+
 void Snapshot::IndexPod(PodId id) {
   const Pod::State state = pod(id).state;
   if (state == Pod::State::kGone) return;
@@ -102,14 +127,29 @@ void Snapshot::UnindexPod(PodId id) {
 }
 
 void Snapshot::SetPod(PodId id, const Pod& pod) {
+  const auto seat_of = [](const Pod& each) {
+    return std::tuple(each.cohort, each.state, each.node, each.payload, each.IsTerminating());
+  };
+  if (Pod& old = cluster_.pods[id]; seat_of(old) == seat_of(pod)) {
+    census_.CountHead(old, -1);
+    census_.CountHead(old = pod, +1);
+    return;
+  }
   UnindexPod(id);
   cluster_.pods[id] = pod;
   IndexPod(id);
 }
 
 std::optional<Object> Snapshot::SetObject(const ObjectKey& key, std::optional<Object> object) {
-  if (key.kind != Kind::kPodDisruptionBudget && key.kind != Kind::kResourceQuota) ++object_version_;
   std::optional<Object> old = cluster_.objects.Exchange(key, std::move(object));
+  const Object* fresh = cluster_.objects.Find(key);
+  const bool comes_or_goes = !old || fresh == nullptr;
+  if (key.kind == Kind::kPodDisruptionBudget) {
+    if (comes_or_goes || old->Get<SelectorId>() != fresh->Get<SelectorId>())
+      census_.ForgetBudgets();
+  } else if (key.kind != Kind::kResourceQuota || comes_or_goes) {
+    ++object_version_;
+  }
   if (key.kind == Kind::kNamespace) census_.RecountForNamespaces();
   return old;
 }

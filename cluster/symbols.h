@@ -39,6 +39,12 @@ inline constexpr auto kTexts = std::to_array<std::string_view>({
     "cluster-autoscaler.kubernetes.io/safe-to-evict",
     "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
     "cluster-autoscaler.kubernetes.io/scale-down-disabled",
+    "controller.kubernetes.io/pod-deletion-cost",
+    "k8s.amazonaws.com/accelerator",
+    "cloud.google.com/gke-accelerator",
+    "kubernetes.azure.com/accelerator",
+    "cluster-api/accelerator",
+    "cloud.digitalocean.com/gpu-node",
 });
 
 consteval Symbol Of(std::string_view text) {

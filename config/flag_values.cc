@@ -80,6 +80,7 @@ void ReadFlagValue(std::string_view text, Rates& value) {
       ThrowIsNot(item, "one of cpu:DOLLARS, memory:DOLLARS, gpu:DOLLARS and spot:FACTOR");
     }
     ReadFlagValue(Trim(item.substr(separator + 1)), value.*rate->second);
+    if (value.*rate->second > 1e6) ThrowIsNot(item, "a rate of at most 1,000,000");
   }
 }
 

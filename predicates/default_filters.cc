@@ -2,6 +2,15 @@
 
 namespace plimsoll {
 
+namespace filters {
+
+// Each is in the file of its name.
+Factory InterPodAffinity, NodeAffinity, NodeName, NodePorts, NodeResourcesFit, NodeUnschedulable,
+    NodeVolumeLimits, PodTopologySpread, TaintToleration, VolumeBinding, VolumeRestrictions,
+    VolumeZone;
+
+}  // namespace filters
+
 FilterRegistry DefaultFilters() {
   return {
       {"NodeUnschedulable", filters::NodeUnschedulable},

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,8 @@ struct Check {
   // A node's reasons are its first failed check, and those joined to that which it also fails.
   bool joins_previous = false;
   std::string_view plugin;  // Set by the PredicateChecker.
+  // Set only if the whole check is that the node has this much free.
+  std::optional<Amount> room;
 };
 
 // A Check's `keep`, from a test of one node.

@@ -25,7 +25,7 @@ class NodeMemos {
     if (memos_.size() == kMostMemos) memos_.clear();
     std::shared_ptr<Memo>& memo = memos_[key];
     if (!memo) memo = std::make_shared<Memo>();
-    return [&snapshot = snapshot_, memo, passes](std::size_t word, Word nodes) {
+    return [&snapshot = snapshot_, memo, passes](std::size_t word, Word nodes) mutable {
       if (word >= memo->size()) memo->resize(word + 1);
       Verdicts& verdicts = (*memo)[word];
       if (verdicts.version != snapshot.NodeVersion(word)) verdicts = {snapshot.NodeVersion(word)};

@@ -14,6 +14,9 @@ NodeId NodeSearch::FirstIn(const PodFit& fit, std::size_t word, Word mask) {
   Candidates& candidates = words_[word - first_word_];
   if ((candidates.open & mask) == 0) return {};
   if (!candidates.sifted) {
+    // Where there is room to spare, the first node takes the pod, and the rest need no judging.
+    const auto first = FirstOf<NodeId>(word, candidates.open & mask);
+    if (fit.Fits(first)) return first;
     candidates = {fit.KeepFixed(word, fit.KeepNarrowing(word, candidates.open)), true};
   }
   for (Word left = candidates.open & mask; left != 0; left &= left - 1) {

@@ -18,6 +18,16 @@ PodFit::PodFit(Checklist list, std::uint64_t serial) : list_(std::move(list)), s
   }
 }
 
+std::optional<Amounts> PodFit::OnlyRoom() const {
+  if (!shifting_.empty()) return std::nullopt;
+  Amounts room;
+  for (const Check* check : narrowing_) {
+    if (!check->room) return std::nullopt;
+    room.push_back(*check->room);
+  }
+  return room;
+}
+
 std::vector<Failure> PodFit::Diagnose(std::size_t word, Word nodes) const {
   std::vector<Failure> failures;
   if (!rejection().empty()) return failures;

@@ -39,6 +39,9 @@ class PodFit {
   Word KeepNarrowing(std::size_t word, Word nodes) const { return Pass(narrowing_, word, nodes); }
   Word KeepShifting(std::size_t word, Word nodes) const { return Pass(shifting_, word, nodes); }
 
+  // What it needs free, if that is all that the pods on a node decide; else absent.
+  std::optional<Amounts> OnlyRoom() const;
+
   // The scheduler's reasons for those of `nodes` that it does not fit; none after a rejection.
   std::vector<Failure> Diagnose(std::size_t word, Word nodes) const;
 

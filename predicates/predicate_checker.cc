@@ -27,7 +27,7 @@ std::unique_ptr<const PodFit> PredicateChecker::Prepare(PodId pod) {
 
 const PodFit& PredicateChecker::LookUp(PodId pod) {
   const Pod& judged = snapshot_.pod(pod);
-  if (judged.pinned_node || judged.node_name || snapshot_.cohort(pod).has_ephemeral_claims) {
+  if (!SharesFit(pod)) {
     own_fit_ = Prepare(pod);
     return *own_fit_;
   }

@@ -33,6 +33,12 @@ class PredicateChecker {
 
   bool Fits(PodId pod, NodeId node) { return FitOf(pod).Fits(node); }
 
+  // Whether its fit is that of its whole cohort.
+  bool SharesFit(PodId pod) const {
+    const Pod& judged = snapshot_.pod(pod);
+    return !judged.pinned_node && !judged.node_name && !snapshot_.cohort(pod).has_ephemeral_claims;
+  }
+
   const FilterOptions& options() const { return options_; }
 
  private:

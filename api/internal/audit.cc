@@ -39,6 +39,9 @@ void AuditPods(Snapshot& snapshot) {
   warn([](const Cohort& cohort) { return cohort.has_resource_claims; },
        "Dynamic resource allocation is not modelled, so these are placed without their "
        "resourceClaims");
+  warn([](const Cohort& cohort) { return cohort.lacks_defaults; },
+       "Only --apply turns limits into requests, and ports on the host's network into hostPorts. "
+       "With -f, these go without");
   if (lacks(Kind::kPersistentVolumeClaim)) {
     warn([](const Cohort& cohort) { return !cohort.claims.empty(); },
          "The input has no PersistentVolumeClaims, so new pods of these can run nowhere");

@@ -1,11 +1,24 @@
+#include <cassert>
+
 #include <plimsoll/cluster/census/census.h>
+#include <plimsoll/cluster/matching.h>
 
 namespace plimsoll {
+
+const Topology& Census::TopologyOf(Symbol key) {
+  const auto [entry, added] = topologies_.try_emplace(key);
+  if (!added) return entry->second;
+  for (const NodeId id : cluster_.nodes.ids()) {
+    const Node& node = cluster_.nodes[id];
+    if (!node.removed) entry->second.AddNode(id, LabelOf(cluster_.dictionary, node, key));
+  }
+  return entry->second;
+}
 
 const Domains& Census::DomainsOf(const DomainScope& scope) {
   const Domains*& known = domains_by_scope_[scope];
   if (known == nullptr) {
-    Domains& domains = domains_.emplace_back(scope);
+    Domains& domains = domains_.emplace_back(scope, TopologyOf(scope.key));
     for (const NodeId id : cluster_.nodes.ids()) {
       const Node& node = cluster_.nodes[id];
       if (!node.removed) domains.AddNode(cluster_.dictionary, id, node);
@@ -15,24 +28,27 @@ const Domains& Census::DomainsOf(const DomainScope& scope) {
   return *known;
 }
 
-const Tally& Census::TallyOf(const PodQuery& query, const DomainScope& scope) {
+const Tally& Census::TallyOf(const PodQuery& query, const DomainScope& scope, Use use) {
+  assert(use == Use::kFilters || open_probes_ == 0);
   const Domains& domains = DomainsOf(scope);
-  const Tally*& known = tallies_by_query_[{query, &domains}];
+  const Tally*& known = tallies_by_query_[{query, &domains, use}];
   if (known == nullptr) {
     AdmitNewCohorts();
-    Tally& tally = tallies_.emplace_back(Entry{query, {domains, query.skips_terminating}}).tally;
-    for (const CohortId cohort : index_.Find(query)) SetCounted(cohort, tally, true);
-    known = &tally;
+    index_.File(query, tallies_.size());
+    Entry& entry = tallies_.emplace_back(Entry{query, use, {domains, query.skips_terminating}});
+    for (const CohortId cohort : index_.Find(query)) SetCounted(cohort, entry, true);
+    known = &entry.tally;
   }
   return *known;
 }
 
-void Census::SetCounted(CohortId cohort, Tally& tally, bool counted) {
+void Census::SetCounted(CohortId cohort, Entry& entry, bool counted) {
+  Tally& tally = entry.tally;
   CohortState& state = cohorts_[cohort];
   if (counted) {
-    state.tallies.push_back(&tally);
+    state.TalliesFor(entry.use).push_back(&tally);
   } else {
-    std::erase(state.tallies, &tally);
+    std::erase(state.TalliesFor(entry.use), &tally);
   }
   for (const PodId member : state.members) {
     const Pod& pod = cluster_.pods[member];
@@ -43,8 +59,9 @@ void Census::SetCounted(CohortId cohort, Tally& tally, bool counted) {
 void Census::AdmitNewCohorts() {
   while (cohorts_.size() < cluster_.dictionary.cohort_count()) {
     const CohortId cohort = cohorts_.Add({});
-    for (auto& [query, tally] : tallies_) {
-      if (index_.Describes(query, cohort)) SetCounted(cohort, tally, true);
+    for (const std::size_t number : index_.FiledFor(cohort)) {
+      Entry& entry = tallies_[number];
+      if (index_.Describes(entry.query, cohort)) SetCounted(cohort, entry, true);
     }
   }
 }
@@ -53,22 +70,56 @@ void Census::RecountForNamespaces() {
   const auto selects_namespaces = [](const PodMatcher& matcher) {
     return static_cast<bool>(matcher.namespace_selector);
   };
-  for (auto& [query, tally] : tallies_) {
+  for (Entry& entry : tallies_) {
+    const auto& [query, use, tally] = entry;
     if (std::ranges::none_of(query.matchers, selects_namespaces)) continue;
     for (const CohortId cohort : cohorts_.ids()) {
-      const bool was_counted = std::ranges::count(cohorts_[cohort].tallies, &tally) > 0;
-      if (index_.Describes(query, cohort) != was_counted) SetCounted(cohort, tally, !was_counted);
+      const bool was_counted = std::ranges::count(cohorts_[cohort].TalliesFor(use), &tally) > 0;
+      if (index_.Describes(query, cohort) != was_counted) SetCounted(cohort, entry, !was_counted);
     }
   }
 }
 
-void Census::AddNode(NodeId node) {
-  for (Domains& domains : domains_)
-    domains.AddNode(cluster_.dictionary, node, cluster_.nodes[node]);
+std::span<const ObjectKey> Census::BudgetsOf(CohortId id) {
+  std::optional<std::vector<ObjectKey>>& keys = budgets_.Reach(id);
+  if (keys) return *keys;
+  keys.emplace();
+  const Dictionary& dictionary = cluster_.dictionary;
+  const Cohort& cohort = dictionary[id];
+  for (const Object* budget :
+       cluster_.objects.InNamespace(Kind::kPodDisruptionBudget, cohort.namespace_name)) {
+    if (dictionary[budget->Get<SelectorId>()].Matches(dictionary[cohort.labels]))
+      keys->push_back(budget->key);
+  }
+  return *keys;
 }
 
-void Census::RemoveNode(NodeId node) {
-  for (Domains& domains : domains_) domains.RemoveNode(node);
+// Each node selector makes a scope, and with hundreds of groups a node is in few of them.
+const std::vector<Domains*>& Census::ScopesOf(const Node& node) {
+  auto& [scopes, seen] = scopes_by_labels_.Reach(node.labels);
+  for (; seen < domains_.size(); ++seen) {
+    if (domains_[seen].MayCountAlike(cluster_.dictionary, node)) scopes.push_back(&domains_[seen]);
+  }
+  return scopes;
+}
+
+void Census::AddNode(NodeId id) {
+  const Node& node = cluster_.nodes[id];
+  for (auto& [key, topology] : topologies_)
+    topology.AddNode(id, LabelOf(cluster_.dictionary, node, key));
+  for (Domains* domains : ScopesOf(node)) domains->AddNode(cluster_.dictionary, id, node);
+}
+
+void Census::RemoveNode(NodeId id) {
+  for (Domains* domains : ScopesOf(cluster_.nodes[id])) domains->RemoveNode(id);
+  for (auto& [key, topology] : topologies_) topology.RemoveNode(id);
+}
+
+void Census::CountHead(const Pod& pod, int sign) {
+  if (!pod.IsActive()) return;
+  Headcount& headcount = cohorts_[pod.cohort].headcount;
+  headcount.active += sign;
+  if (pod.status && cluster_.dictionary[pod.status].ready) headcount.available += sign;
 }
 
 void Census::Enrol(PodId pod) {
@@ -77,6 +128,7 @@ void Census::Enrol(PodId pod) {
   PodList& members = cohorts_[cohort].members;
   place_among_members_.Reach(pod) = static_cast<std::uint32_t>(members.size());
   members.push_back(pod);
+  CountHead(cluster_.pods[pod], +1);
 }
 
 void Census::Withdraw(PodId pod) {
@@ -85,6 +137,7 @@ void Census::Withdraw(PodId pod) {
   members[place] = members.back();
   place_among_members_[members[place]] = place;
   members.pop_back();
+  CountHead(cluster_.pods[pod], -1);
 }
 
 }  // namespace plimsoll

@@ -21,6 +21,16 @@ std::vector<Key> Gather(const absl::flat_hash_map<Trait, std::vector<Key>>& inde
   return keys;
 }
 
+// The same for the traits of a cohort, and for Trait(), which stands for any.
+template <typename Key>
+std::vector<Key> GatherFor(const absl::flat_hash_map<Trait, std::vector<Key>>& index,
+                           const Dictionary& dictionary, CohortId cohort) {
+  if (index.empty()) return {};
+  std::vector<Trait> traits = TraitsOf(dictionary, dictionary[cohort]);
+  traits.emplace_back();
+  return Gather(index, traits);
+}
+
 }  // namespace
 
 bool CohortIndex::Describes(const PodQuery& query, CohortId cohort) {
@@ -71,15 +81,28 @@ void CohortIndex::IndexNewTerms() {
   }
 }
 
-std::vector<CohortId> CohortIndex::Find(const PodQuery& query) {
+std::optional<std::vector<Trait>> CohortIndex::RarestFor(const PodQuery& query) {
   IndexNewCohorts();
   std::vector<std::vector<Trait>> lists;
   if (query.trait.type != Trait::Type::kNone) lists.push_back({query.trait});
   for (const PodMatcher& matcher : query.matchers) {
     std::ranges::move(NecessaryTraits(cluster_.dictionary, matcher), std::back_inserter(lists));
   }
+  return Rarest(std::move(lists));
+}
+
+void CohortIndex::File(const PodQuery& query, std::size_t number) {
+  for (const Trait& trait : RarestFor(query).value_or(std::vector{Trait()}))
+    filed_[trait].push_back(number);
+}
+
+std::vector<std::size_t> CohortIndex::FiledFor(CohortId cohort) const {
+  return GatherFor(filed_, cluster_.dictionary, cohort);
+}
+
+std::vector<CohortId> CohortIndex::Find(const PodQuery& query) {
   std::vector<CohortId> cohorts;
-  if (const auto traits = Rarest(std::move(lists))) {
+  if (const auto traits = RarestFor(query)) {
     cohorts = Gather(cohorts_, *traits);
   } else {
     for (const CohortId cohort : cluster_.dictionary.cohorts()) cohorts.push_back(cohort);
@@ -92,9 +115,7 @@ std::vector<TermId> CohortIndex::TermsMatching(CohortId cohort) {
   const Dictionary& dictionary = cluster_.dictionary;
   if (dictionary.term_count() == 0) return {};
   IndexNewTerms();
-  std::vector<Trait> traits = TraitsOf(dictionary, dictionary[cohort]);
-  traits.emplace_back();
-  std::vector<TermId> terms = Gather(terms_, traits);
+  std::vector<TermId> terms = GatherFor(terms_, dictionary, cohort);
   std::erase_if(terms, [&](TermId term) {
     return !Matches(cluster_, dictionary[term].pods, dictionary[cohort]);
   });

@@ -31,7 +31,13 @@ class CohortIndex {
   std::vector<CohortId> Find(const PodQuery& query);
   std::vector<TermId> TermsMatching(CohortId cohort);
 
+  // Remembers a query by a number, for the cohorts that are still to come.
+  void File(const PodQuery& query, std::size_t number);
+  // In ascending order: all those that describe the cohort, and a few more.
+  std::vector<std::size_t> FiledFor(CohortId cohort) const;
+
  private:
+  std::optional<std::vector<Trait>> RarestFor(const PodQuery& query);
   // The list that the fewest cohorts have; absent if there is no list.
   std::optional<std::vector<Trait>> Rarest(std::vector<std::vector<Trait>> lists) const;
   void IndexNewCohorts();
@@ -41,6 +47,7 @@ class CohortIndex {
   absl::flat_hash_map<Trait, std::vector<CohortId>> cohorts_;
   absl::flat_hash_map<Trait, std::vector<TermId>>
       terms_;  // Under Trait(): those that any may match.
+  absl::flat_hash_map<Trait, std::vector<std::size_t>> filed_;  // Likewise.
   std::size_t indexed_cohorts_ = 0;
   std::size_t indexed_terms_ = 0;
 };

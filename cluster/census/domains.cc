@@ -11,21 +11,22 @@ bool Domains::ShouldCount(const Dictionary& dictionary, const Node& node) const 
           FirstRepelling(dictionary[node.taints], dictionary[scope_.tolerations]) == nullptr);
 }
 
+bool Domains::MayCountAlike(const Dictionary& dictionary, const Node& node) const {
+  if (!scope_.selection) return true;
+  const NodeSelection& selection = dictionary[scope_.selection];
+  return ReadsNames(selection) || Matches(dictionary, selection, node);
+}
+
 void Domains::AddNode(const Dictionary& dictionary, NodeId id, const Node& node) {
-  DomainId& domain = domain_of_.Reach(id);
-  const Symbol value = LabelOf(dictionary, node, scope_.key);
-  domain = value ? by_value_.try_emplace(value, by_value_.size()).first->second : DomainId();
-  if (!domain) return;
-  labelled_.Insert(id);
-  if (!ShouldCount(dictionary, node)) return;
+  const DomainId domain = topology_.Of(id);
+  if (!domain || !ShouldCount(dictionary, node)) return;
   counting_.Insert(id);
   if (counting_nodes_.Reach(domain)++ == 0) ++size_;
 }
 
 void Domains::RemoveNode(NodeId id) {
-  if (Counts(id) && --counting_nodes_[Of(id)] == 0) --size_;
+  if (Counts(id) && --counting_nodes_[topology_.Of(id)] == 0) --size_;
   counting_.Erase(id);
-  labelled_.Erase(id);
 }
 
 }  // namespace plimsoll

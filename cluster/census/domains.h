@@ -3,14 +3,10 @@
 #include <tuple>
 #include <vector>
 
-#include <absl/container/flat_hash_map.h>
-
+#include <plimsoll/cluster/census/topology.h>
 #include <plimsoll/cluster/dictionary.h>
 
 namespace plimsoll {
-
-// One value of a topology key: a zone, say, or a host.
-using DomainId = Id<struct DomainTag>;
 
 // A topology key, and which nodes' pods count under it.
 struct DomainScope {
@@ -24,16 +20,17 @@ struct DomainScope {
 // The domains of one scope, kept up to date as nodes come and go.
 class Domains {
  public:
-  explicit Domains(DomainScope scope) : scope_(std::move(scope)) {}
+  // `topology` is that of the scope's key, and hears of each node first.
+  Domains(DomainScope scope, const Topology& topology)
+      : scope_(std::move(scope)), topology_(topology) {}
 
+  // False only if no node with the labels of this one counts, whatever its name and its taints.
+  bool MayCountAlike(const Dictionary& dictionary, const Node& node) const;
   void AddNode(const Dictionary& dictionary, NodeId id, const Node& node);
   void RemoveNode(NodeId id);
 
-  // None if the node lacks the key. A node has its domain whether or not it counts.
-  DomainId Of(NodeId node) const { return domain_of_[node]; }
+  const Topology& topology() const { return topology_; }
   bool Counts(NodeId node) const { return counting_.Contains(node); }
-  // The nodes that have the key.
-  const NodeSet& labelled() const { return labelled_; }
   // How many domains have a node that counts.
   int size() const { return size_; }
 
@@ -41,10 +38,8 @@ class Domains {
   bool ShouldCount(const Dictionary& dictionary, const Node& node) const;
 
   DomainScope scope_;
-  absl::flat_hash_map<Symbol, DomainId> by_value_;
-  IdVector<NodeId, DomainId> domain_of_;
+  const Topology& topology_;
   IdVector<DomainId, int> counting_nodes_;
-  NodeSet labelled_;
   NodeSet counting_;
   int size_ = 0;
 };

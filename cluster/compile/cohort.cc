@@ -56,8 +56,19 @@ void ReadVolumes(const kube::PodSpec& spec, Dictionary& dictionary, Cohort& coho
   }
 }
 
+bool LacksDefaults(const kube::Container& container, bool on_host_network) {
+  const auto is_requested = [&](const kube::Amount& limit) {
+    return std::ranges::count(container.resources().requests(), limit.key(), &kube::Amount::key) >
+           0;
+  };
+  return !std::ranges::all_of(container.resources().limits(), is_requested) ||
+         (on_host_network &&
+          std::ranges::count(container.ports(), 0, &kube::Container::Port::host_port) > 0);
+}
+
 void ReadContainers(const kube::PodSpec& spec, Cohort& cohort) {
   for (const kube::Container& container : spec.containers()) {
+    cohort.lacks_defaults |= LacksDefaults(container, spec.host_network());
     cohort.runs_autoscaler |= IsAutoscalerContainer(container.name(), container.image());
     for (const kube::Amount& request : container.resources().requests()) {
       cohort.containers_request_gpus |= request.key() == kStandardResources[kGpu.index()];
@@ -65,6 +76,7 @@ void ReadContainers(const kube::PodSpec& spec, Cohort& cohort) {
     }
   }
   for (const kube::Container& container : spec.init_containers()) {
+    cohort.lacks_defaults |= LacksDefaults(container, spec.host_network());
     cohort.has_sidecar_ports |= IsSidecar(container) && !container.ports().empty();
   }
 }

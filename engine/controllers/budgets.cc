@@ -14,26 +14,31 @@ namespace {
 struct Coverage {
   int pods = 0;
   int healthy = 0;
-  std::int64_t replicas = 0;  // What their workloads want.
+  std::int64_t replicas = 0;  // What their workloads want; 0 if one of them cannot say.
 };
 
 Coverage CoverageOf(Snapshot& snapshot, const Object& budget) {
   Coverage coverage;
   std::set<ObjectKey> workloads;
   const PodQuery covered{.matchers = {{budget.Get<SelectorId>(), {budget.key.namespace_name}}}};
+  bool can_count = true;
   for (const CohortId id : snapshot.census().Find(covered)) {
-    const Object* workload = WorkloadOf(snapshot.cluster(), snapshot.dictionary()[id]);
-    const bool has_scale = workload != nullptr && HasReplicas(workload->key.kind);
-    for (const PodId pod : snapshot.census().MembersOf(id)) {
-      ++coverage.pods;
-      if (IsAvailable(snapshot, pod)) ++coverage.healthy;
-      if (!has_scale) {
-        coverage.replicas += snapshot.pod(pod).IsActive() ? 1 : 0;
-      } else if (workloads.insert(workload->key).second) {
-        coverage.replicas += workload->Get<Workload>().replicas;
-      }
+    const std::size_t members = snapshot.census().MembersOf(id).size();
+    if (members == 0) continue;
+    const Census::Headcount headcount = snapshot.census().HeadcountOf(id);
+    coverage.pods += static_cast<int>(members);
+    coverage.healthy += headcount.available;
+    const Cohort& cohort = snapshot.dictionary()[id];
+    if (!cohort.controller) continue;
+    can_count &= BudgetsCanCountReplicas(cohort);
+    const Object* workload = WorkloadOf(snapshot.cluster(), cohort);
+    if (workload == nullptr) {
+      coverage.replicas += headcount.active;
+    } else if (workloads.insert(workload->key).second) {
+      coverage.replicas += workload->Get<Workload>().replicas;
     }
   }
+  if (!can_count) coverage.replicas = 0;
   return coverage;
 }
 
@@ -53,19 +58,8 @@ Budgets::Budgets(Snapshot& snapshot) : snapshot_(snapshot) {
   }
 }
 
-const std::vector<ObjectKey>& Budgets::BudgetsOf(CohortId cohort) {
-  const auto [entry, added] = by_cohort_.try_emplace(cohort);
-  if (added) entry->second = BudgetsCovering(snapshot_.cluster(), snapshot_.dictionary()[cohort]);
-  return entry->second;
-}
-
 void Budgets::Touch(CohortId cohort) {
-  for (const ObjectKey& key : BudgetsOf(cohort)) touched_.insert(key);
-}
-
-void Budgets::TouchBudget(const ObjectKey& key) {
-  by_cohort_.clear();
-  touched_.insert(key);
+  for (const ObjectKey& key : snapshot_.census().BudgetsOf(cohort)) touched_.insert(key);
 }
 
 void Budgets::Update() {
@@ -79,7 +73,8 @@ void Budgets::Recount(const Object& budget) {
   Edit<kube::PodDisruptionBudget>(snapshot_, budget, [&](kube::PodDisruptionBudget& edited) {
     const std::string& at_least = edited.spec().min_available().text();
     const bool counts_pods = !edited.spec().has_max_unavailable() && !at_least.ends_with('%');
-    const std::int64_t expected = counts_pods ? coverage.pods : coverage.replicas;
+    std::int64_t expected = counts_pods ? coverage.pods : coverage.replicas;
+    if (counts_pods && at_least.empty()) expected = 0;
     const std::int64_t desired =
         edited.spec().has_max_unavailable()
             ? expected - ShareOf(edited.spec().max_unavailable().text(), expected, Rounding::kUp)
@@ -99,7 +94,7 @@ void Budgets::Recount(const Object& budget) {
 }
 
 std::string Budgets::Objection(PodId pod) {
-  const std::vector<ObjectKey>& keys = BudgetsOf(snapshot_.pod(pod).cohort);
+  const std::span<const ObjectKey> keys = snapshot_.census().BudgetsOf(snapshot_.pod(pod).cohort);
   if (keys.empty() || snapshot_.status(pod).phase == PodStatus::Phase::kPending) return "";
   const Cluster& cluster = snapshot_.cluster();
   if (keys.size() > 1) {
@@ -110,6 +105,9 @@ std::string Budgets::Objection(PodId pod) {
   const auto& budget = snapshot_.objects().Find(keys[0])->As<kube::PodDisruptionBudget>();
   const kube::PodDisruptionBudget::Status& status = budget.status();
   if (status.disruptions_allowed() > 0 || GoesForFree(snapshot_.status(pod), budget)) return "";
+  if (status.expected_pods() == 0) {
+    return cluster.NameOf(keys[0]) + " can count no replicas, and so allows no disruption";
+  }
   if (status.current_healthy() > status.desired_healthy()) {
     return cluster.NameOf(keys[0]) + " allows no further disruption";
   }
@@ -118,7 +116,7 @@ std::string Budgets::Objection(PodId pod) {
 }
 
 std::string Budgets::Spend(PodId pod) {
-  const std::vector<ObjectKey>& keys = BudgetsOf(snapshot_.pod(pod).cohort);
+  const std::span<const ObjectKey> keys = snapshot_.census().BudgetsOf(snapshot_.pod(pod).cohort);
   if (keys.empty() || !snapshot_.pod(pod).IsActive()) return "";
   if (std::string objection = Objection(pod); !objection.empty()) return objection;
   const Object& object = *snapshot_.objects().Find(keys[0]);

@@ -1,13 +1,19 @@
 #pragma once
 
-#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
 #include <plimsoll/cluster/snapshot.h>
+#include <plimsoll/cluster/workloads.h>
 
 namespace plimsoll {
+
+// `maxUnavailable` and percentages go by the controller's scale, which only these pods' has.
+inline bool BudgetsCanCountReplicas(const Cohort& cohort) {
+  const std::optional<Kind> kind = cohort.controller.kind;
+  return cohort.controller && (!kind || HasReplicas(*kind));
+}
 
 // The disruption controller, and the eviction API that obeys it. A budget keeps the status that it
 // was read with until one of its pods changes.
@@ -18,7 +24,7 @@ class Budgets {
   // A pod of this cohort has come, gone or become ready.
   void Touch(CohortId cohort);
   // A budget has been created, changed or deleted.
-  void TouchBudget(const ObjectKey& key);
+  void TouchBudget(const ObjectKey& key) { touched_.insert(key); }
 
   // Brings the status of every touched budget up to date.
   void Update();
@@ -29,13 +35,10 @@ class Budgets {
   // a stale status refuses, and an eviction that is granted uses up one disruption.
   std::string Spend(PodId pod);
 
-  const std::vector<ObjectKey>& BudgetsOf(CohortId cohort);
-
  private:
   void Recount(const Object& budget);
 
   Snapshot& snapshot_;
-  std::map<CohortId, std::vector<ObjectKey>> by_cohort_;
   std::set<ObjectKey> touched_;
 };
 

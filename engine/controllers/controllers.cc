@@ -71,13 +71,21 @@ void Controllers::Sync(const Object& workload) {
   }
 }
 
+void Controllers::SyncDaemonSets(const PodControl::Touched& touched) {
+  const Sites sites(snapshot_, touched.nodes);
+  for (const Object* each : snapshot_.objects().OfKind(Kind::kDaemonSet)) {
+    if (touched.workloads.contains(each->key) || each->metadata->has_deletion_timestamp()) continue;
+    SyncDaemonSet(control_, *each, &sites);
+  }
+}
+
 void Controllers::RunOnce() {
   for (const Pod& orphan : std::exchange(orphans_, {})) control_.CreateCopy(orphan);
-  for (std::set<ObjectKey> keys = control_.TakeTouched(); !keys.empty();
-       keys = control_.TakeTouched()) {
-    for (const ObjectKey& key : keys) {
+  for (auto touched = control_.TakeTouched(); !touched.empty(); touched = control_.TakeTouched()) {
+    for (const ObjectKey& key : touched.workloads) {
       if (const Object* workload = snapshot_.objects().Find(key)) Sync(*workload);
     }
+    if (!touched.nodes.empty()) SyncDaemonSets(touched);
   }
   control_.budgets().Update();
 }
@@ -115,29 +123,9 @@ void Controllers::EvictAllFrom(NodeId node, std::string_view cause) {
   }
 }
 
-// A DaemonSet looks at every node, so it is spared that where all it loses is its pod.
-void Controllers::ClearOut(NodeId node, std::string_view cause) {
-  std::vector<const Object*> resting = snapshot_.objects().OfKind(Kind::kDaemonSet);
-  std::erase_if(resting, [&](const Object* each) {
-    return !control_.IsAtRest(each->key) || !control_.revisions().NewRevisionOf(*each).empty();
-  });
-  EvictAllFrom(node, cause);
-  NoteNodes();
-  for (const Object* each : resting) control_.LetRest(each->key);
-  for (const PodId pod : snapshot_.pending_pods()) {
-    if (snapshot_.pod(pod).pinned_node == snapshot_.node(node).name) control_.Touch(pod);
-  }
-}
-
 void Controllers::NoteBinding(PodId pod) {
   control_.ledger().placed.push_back(pod);
   control_.Touch(pod);
-}
-
-void Controllers::NoteNodes() {
-  for (const Object* daemon_set : snapshot_.objects().OfKind(Kind::kDaemonSet)) {
-    control_.Touch(daemon_set->key);
-  }
 }
 
 bool Controllers::HasKnownController(CohortId cohort) const {
@@ -164,9 +152,8 @@ void Controllers::DeleteObject(const ObjectKey& key) {
   for (const Object* child : control_.ownership().ChildrenOf(key))
     DeleteObject(ObjectKey(child->key));
   for (const PodId pod : control_.ownership().ActivePodsOf(key)) control_.Delete(pod);
-  const std::string name = snapshot_.cluster().NameOf(key);
-  control_.ledger().rejections.erase(name);
-  control_.ledger().stalls.erase(name);
+  control_.ledger().rejections.erase(snapshot_.cluster().NameOf(key));
+  control_.ClearStall(key);
   snapshot_.EraseObject(key);
   NoteObject(key);
 }

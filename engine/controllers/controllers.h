@@ -27,12 +27,10 @@ class Controllers {
   void Evict(PodId pod, std::string_view cause);
   // The same for all the pods of a node that is lost. They have no time to terminate.
   void EvictAllFrom(NodeId node, std::string_view cause);
-  // The same for a node that is about to be removed.
-  void ClearOut(NodeId node, std::string_view cause);
 
   void NoteBinding(PodId pod);
-  // A node has come, gone or changed.
-  void NoteNodes();
+  // The node has come or changed, or is about to go.
+  void NoteNode(NodeId node) { control_.TouchNode(snapshot_.node(node).name); }
 
   // Whether the controller of such pods is in the cluster, or was until it was deleted.
   bool HasKnownController(CohortId cohort) const;
@@ -46,6 +44,7 @@ class Controllers {
 
  private:
   void Sync(const Object& workload);
+  void SyncDaemonSets(const PodControl::Touched& touched);
   void ReplaceIfOrphan(PodId pod);
 
   Snapshot& snapshot_;

@@ -43,9 +43,9 @@ class DaemonSetSync {
                     .shape),
         only_node_(dictionary_.InternIfAny(PodTemplateOf(set).spec().node_name())) {}
 
-  void Run() {
-    IdVector<NodeId, Slot> slots(snapshot_.cluster().nodes.size());
-    for (const PodId id : control_.ownership().ActivePodsOf(set_.key)) {
+  void Run(const NodeSet& nodes, const PodList& pods) {
+    Slots slots(pods.size());
+    for (const PodId id : pods) {
       const Pod& pod = snapshot_.pod(id);
       const NodeId node = pod.node ? pod.node : snapshot_.FindNode(pod.pinned_node);
       if (node && MayStay(snapshot_.node(node))) {
@@ -58,7 +58,7 @@ class DaemonSetSync {
 
     std::vector<NodeId> wanting;
     std::vector<NodeId> suitable;
-    for (const NodeId node : snapshot_.nodes()) {
+    for (const NodeId node : nodes) {
       if (!Suits(snapshot_.node(node))) continue;
       suitable.push_back(node);
       if (!slots[node].current && !slots[node].outdated) wanting.push_back(node);
@@ -81,6 +81,7 @@ class DaemonSetSync {
     PodId current;
     PodId outdated;
   };
+  using Slots = absl::flat_hash_map<NodeId, Slot>;
 
   bool MayStay(const Node& node) const {
     const auto evicts = [&](const Taint& taint) {
@@ -98,8 +99,7 @@ class DaemonSetSync {
   }
 
   // With a surge, the new pod starts beside the old one; else in its place.
-  void Roll(const std::vector<NodeId>& nodes, const IdVector<NodeId, Slot>& slots,
-            std::vector<NodeId>& wanting) {
+  void Roll(const std::vector<NodeId>& nodes, Slots& slots, std::vector<NodeId>& wanting) {
     const kube::Workload::Strategy& strategy = set_.As<kube::Workload>().spec().update_strategy();
     const kube::Workload::RollingUpdate& limits = strategy.rolling_update();
     const std::int64_t surge = ShareOf(limits.max_surge().text(), std::ssize(nodes), Rounding::kUp);
@@ -126,11 +126,11 @@ class DaemonSetSync {
         ++left;
       }
     }
-    const std::string name = snapshot_.cluster().NameOf(set_.key);
-    control_.ledger().stalls.erase(name);
+    control_.ClearStall(set_.key);
     if (left > 0) {
-      control_.ledger().stalls[name] =
-          fmt::format("The rollout of {} stalls with {} left.", name, Counted(left, "old pod"));
+      control_.NoteStall(
+          set_.key, fmt::format("The rollout of {} stalls with {} left.",
+                                snapshot_.cluster().NameOf(set_.key), Counted(left, "old pod")));
     }
   }
 
@@ -144,8 +144,35 @@ class DaemonSetSync {
 
 }  // namespace
 
-void SyncDaemonSet(PodControl& control, const Object& daemon_set) {
-  DaemonSetSync(control, daemon_set).Run();
+Sites::Sites(const Snapshot& snapshot, const std::set<Symbol>& node_names) {
+  const auto add = [&](PodId pod) {
+    const Cohort& cohort = snapshot.cohort(pod);
+    if (cohort.controller.kind != Kind::kDaemonSet || !snapshot.pod(pod).IsActive()) return;
+    pods[{Kind::kDaemonSet, cohort.namespace_name, cohort.controller.name}].push_back(pod);
+  };
+  for (const Symbol name : node_names) {
+    const NodeId node = snapshot.FindNode(name);
+    if (!node) continue;
+    nodes.Insert(node);
+    std::ranges::for_each(snapshot.PodsOn(node), add);
+  }
+  for (const PodId pod : snapshot.pending_pods()) {
+    if (node_names.contains(snapshot.pod(pod).pinned_node)) add(pod);
+  }
+}
+
+void SyncDaemonSet(PodControl& control, const Object& daemon_set, const Sites* changed) {
+  const ObjectKey& key = daemon_set.key;
+  // A rollout's limits are of all its nodes, and so is the count of the pods that are refused.
+  if (changed == nullptr || control.IsRefused(key) ||
+      !control.revisions().NewRevisionOf(daemon_set).empty()) {
+    DaemonSetSync(control, daemon_set)
+        .Run(control.snapshot().nodes(), control.ownership().ActivePodsOf(key));
+  } else if (const auto own = changed->pods.find(key); own != changed->pods.end()) {
+    DaemonSetSync(control, daemon_set).Run(changed->nodes, own->second);
+  } else if (!changed->nodes.empty()) {
+    DaemonSetSync(control, daemon_set).Run(changed->nodes, {});
+  }
 }
 
 }  // namespace plimsoll

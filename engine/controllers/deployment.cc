@@ -49,10 +49,11 @@ const Object& CurrentReplicaSet(PodControl& control, const Object& deployment) {
 }
 
 // The current ReplicaSet has the highest revision, even if it is an earlier one come back.
-const Object& AsLatest(PodControl& control, const Object& deployment, const Object& current) {
+const Object& AsLatest(PodControl& control, std::span<const Object* const> others,
+                       const Object& current) {
   std::int64_t highest = 0;
-  for (const Object* other : control.ownership().ChildrenOf(deployment.key)) {
-    if (other != &current) highest = std::max(highest, RevisionNumberOf(*other));
+  for (const Object* other : others) {
+    highest = std::max(highest, RevisionNumberOf(*other));
   }
   if (RevisionNumberOf(current) > highest) return current;
   return Edit<kube::Workload>(control.snapshot(), current, [&](kube::Workload& edited) {
@@ -63,14 +64,16 @@ const Object& AsLatest(PodControl& control, const Object& deployment, const Obje
 
 Rollout RolloutOf(PodControl& control, const Object& deployment) {
   const auto generation = [&](const Object& replica_set) {
-    const int available = control.ownership().CountAvailable(replica_set.key);
+    const int available = control.ownership().HeadcountOf(replica_set.key).available;
     const int replicas = replica_set.Get<Workload>().replicas;
     return Generation{&replica_set, replicas, std::min<std::int64_t>(available, replicas)};
   };
-  Rollout rollout{
-      generation(AsLatest(control, deployment, CurrentReplicaSet(control, deployment)))};
-  for (const Object* other : control.ownership().ChildrenOf(deployment.key)) {
-    if (other != rollout.current.replica_set && other->Get<Workload>().replicas > 0) {
+  const Object& current = CurrentReplicaSet(control, deployment);
+  std::vector<const Object*> others = control.ownership().ChildrenOf(deployment.key);
+  std::erase(others, &current);
+  Rollout rollout{generation(AsLatest(control, others, current))};
+  for (const Object* other : others) {
+    if (other->Get<Workload>().replicas > 0) {
       rollout.old.push_back(generation(*other));
     }
   }
@@ -155,17 +158,21 @@ void SyncDeployment(PodControl& control, const Object& deployment) {
     Roll(spec.strategy().rolling_update(), wanted, rollout);
   }
 
-  const std::string name = control.snapshot().cluster().NameOf(deployment.key);
   const std::int64_t left = rollout.Sum(&Generation::replicas) - rollout.current.replicas;
-  control.ledger().stalls.erase(name);
+  control.ClearStall(deployment.key);
   if (left > 0 && !spec.paused()) {
-    control.ledger().stalls[name] =
-        fmt::format("The rollout of {} stalls with {} of {} new pods available and {} left.", name,
-                    rollout.current.available, wanted, Counted(left, "old one"));
+    control.NoteStall(
+        deployment.key,
+        fmt::format("The rollout of {} stalls with {} of {} new pods available and {} left.",
+                    control.snapshot().cluster().NameOf(deployment.key), rollout.current.available,
+                    wanted, Counted(left, "old one")));
   }
+
+  const bool is_rolling = !rollout.old.empty();  // Then one step may allow the next.
   rollout.old.push_back(rollout.current);
   for (const auto& [replica_set, replicas, available] : rollout.old) {
-    if (replicas != replica_set->Get<Workload>().replicas) control.Touch(deployment.key);
+    if (is_rolling && replicas != replica_set->Get<Workload>().replicas)
+      control.Touch(deployment.key);
     control.snapshot().SetReplicas(replica_set->key, static_cast<int>(replicas));
     SyncReplicaSet(control, *replica_set);
   }

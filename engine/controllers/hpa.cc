@@ -2,6 +2,7 @@
 
 #include <plimsoll/cluster/compile/requests.h>
 #include <plimsoll/engine/controllers/hpa.h>
+#include <plimsoll/engine/controllers/hpa_rules.h>
 
 namespace plimsoll {
 namespace {
@@ -26,7 +27,21 @@ std::optional<double> ReportedUtilization(const Hpa& hpa, const std::string& res
       return metric.resource().current().average_utilization();
     }
   }
+  if (resource == "cpu" && hpa.status().has_current_cpu_utilization_percentage()) {
+    return hpa.status().current_cpu_utilization_percentage();
+  }
   return std::nullopt;
+}
+
+// Each metric's resource and target of utilisation, which is 0 for another kind of metric.
+std::vector<std::pair<std::string, int>> UtilizationTargets(const Hpa& hpa) {
+  if (hpa.spec().metrics().empty()) return {{"cpu", ImpliedCpuTarget(hpa)}};
+  std::vector<std::pair<std::string, int>> targets;
+  for (const Hpa::Metric& metric : hpa.spec().metrics()) {
+    targets.emplace_back(metric.resource().name(),
+                         metric.resource().target().average_utilization());
+  }
+  return targets;
 }
 
 }  // namespace
@@ -36,11 +51,9 @@ int ReplicasAfterResize(const Hpa& hpa, int replicas, const kube::PodSpec& befor
   constexpr double kTolerance = 0.1;
   // Each metric proposes a count, and the highest wins. One that requests do not affect is taken to
   // be content with the present count.
-  double wanted = hpa.spec().metrics().empty() ? replicas : 0;
+  double wanted = 0;
   bool is_affected = false;
-  for (const Hpa::Metric& metric : hpa.spec().metrics()) {
-    const std::string& resource = metric.resource().name();
-    const double target = metric.resource().target().average_utilization();
+  for (const auto& [resource, target] : UtilizationTargets(hpa)) {
     const double old_request = RunningRequest(before, resource);
     const double new_request = RunningRequest(after, resource);
     const std::optional<double> utilization = ReportedUtilization(hpa, resource);

@@ -101,9 +101,7 @@ std::optional<HpaProposal> Propose(const kube::HorizontalPodAutoscaler& hpa,
   const Formula formula(hpa, reading, tolerance);
   const auto& spec = hpa.spec();
   if (spec.metrics().empty()) {
-    return formula.Utilization(spec.has_target_cpu_utilization_percentage()
-                                   ? spec.target_cpu_utilization_percentage()
-                                   : 80);
+    return formula.Utilization(ImpliedCpuTarget(hpa));
   }
   std::optional<HpaProposal> highest;
   bool lacks_one = false;
@@ -117,6 +115,12 @@ std::optional<HpaProposal> Propose(const kube::HorizontalPodAutoscaler& hpa,
 }
 
 }  // namespace
+
+int ImpliedCpuTarget(const kube::HorizontalPodAutoscaler& hpa) {
+  const auto& spec = hpa.spec();
+  return spec.has_target_cpu_utilization_percentage() ? spec.target_cpu_utilization_percentage()
+                                                      : 80;
+}
 
 bool FollowsLoad(const HpaMetric& metric) {
   if (metric.has_resource()) return metric.resource().name() == "cpu";

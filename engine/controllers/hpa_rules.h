@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <optional>
-#include <vector>
 
 #include <plimsoll/base/time.h>
 #include <plimsoll/config/options.h>
@@ -54,6 +53,9 @@ class HorizontalScaler {
   std::deque<Record> changes_;
   Time wake_ = kNever;
 };
+
+// The percentage of CPU that an HPA without `metrics` aims at.
+int ImpliedCpuTarget(const kube::HorizontalPodAutoscaler& hpa);
 
 // Whether a load says what this metric reads: not memory, say.
 bool FollowsLoad(const kube::HorizontalPodAutoscaler::Metric& metric);

@@ -1,3 +1,4 @@
+#include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/cluster/workloads.h>
@@ -44,6 +45,12 @@ int PodsWantedByJob(const Object& job) {
 
 void SyncJob(PodControl& control, const Object& job) {
   const auto& message = job.As<kube::Workload>();
+  if (const std::string& manager = message.spec().managed_by();
+      !manager.empty() && manager != "kubernetes.io/job-controller") {
+    control.snapshot().notes().Warn(fmt::format(
+        "A Job that is managedBy {} is taken to run its pods in this cluster, as any other does.",
+        Quoted(manager)));
+  }
   PodList pods = control.ownership().ActivePodsOf(job.key);
   const int missing = PodsWantedByJob(job) - static_cast<int>(pods.size());
   if (missing > 0) {

@@ -25,7 +25,7 @@ std::vector<const Object*> Ownership::ChildrenOf(const ObjectKey& owner) const {
   return children;
 }
 
-void Ownership::ForEachPodOf(const ObjectKey& controller, auto visit) {
+std::span<const CohortId> Ownership::CohortsOf(const ObjectKey& controller) {
   const Dictionary& dictionary = snapshot_.dictionary();
   for (; cohorts_seen_ < dictionary.cohort_count(); ++cohorts_seen_) {
     const Cohort& cohort = dictionary[CohortId(cohorts_seen_)];
@@ -33,30 +33,31 @@ void Ownership::ForEachPodOf(const ObjectKey& controller, auto visit) {
       cohorts_[{*kind, cohort.namespace_name, cohort.controller.name}].emplace_back(cohorts_seen_);
     }
   }
-  for (const CohortId cohort : cohorts_[controller])
-    std::ranges::for_each(snapshot_.census().MembersOf(cohort), std::ref(visit));
+  const auto found = cohorts_.find(controller);
+  return found != cohorts_.end() ? found->second : std::span<const CohortId>();
 }
 
 PodList Ownership::PodsOf(const ObjectKey& controller, bool terminating) {
   PodList pods;
-  ForEachPodOf(controller, [&](PodId id) {
-    const Pod& pod = snapshot_.pod(id);
-    if (terminating ? pod.node && pod.IsTerminating() : pod.IsActive()) pods.push_back(id);
-  });
+  for (const CohortId cohort : CohortsOf(controller)) {
+    std::ranges::copy_if(snapshot_.census().MembersOf(cohort), std::back_inserter(pods),
+                         [&](PodId id) {
+                           const Pod& pod = snapshot_.pod(id);
+                           return terminating ? pod.node && pod.IsTerminating() : pod.IsActive();
+                         });
+  }
   if (!std::ranges::is_sorted(pods)) std::ranges::sort(pods);
   return pods;
 }
 
-int Ownership::CountActive(const ObjectKey& controller) {
-  int count = 0;
-  ForEachPodOf(controller, [&](PodId pod) { count += snapshot_.pod(pod).IsActive() ? 1 : 0; });
-  return count;
-}
-
-int Ownership::CountAvailable(const ObjectKey& controller) {
-  int count = 0;
-  ForEachPodOf(controller, [&](PodId pod) { count += IsAvailable(snapshot_, pod) ? 1 : 0; });
-  return count;
+Census::Headcount Ownership::HeadcountOf(const ObjectKey& controller) {
+  Census::Headcount total;
+  for (const CohortId cohort : CohortsOf(controller)) {
+    const auto [active, available] = snapshot_.census().HeadcountOf(cohort);
+    total.active += active;
+    total.available += available;
+  }
+  return total;
 }
 
 }  // namespace plimsoll

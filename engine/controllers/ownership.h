@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <set>
 #include <vector>
 
@@ -23,17 +22,16 @@ class Ownership {
   PodList ActivePodsOf(const ObjectKey& controller) { return PodsOf(controller, false); }
   PodList TerminatingPodsOf(const ObjectKey& controller) { return PodsOf(controller, true); }
 
-  // Without making the list.
-  int CountActive(const ObjectKey& controller);
-  int CountAvailable(const ObjectKey& controller);
+  // Without looking at pods.
+  Census::Headcount HeadcountOf(const ObjectKey& controller);
 
  private:
-  void ForEachPodOf(const ObjectKey& controller, auto visit);
+  std::span<const CohortId> CohortsOf(const ObjectKey& controller);
   PodList PodsOf(const ObjectKey& controller, bool terminating);
 
   const Snapshot& snapshot_;
-  std::map<ObjectKey, std::set<ObjectKey>> children_;
-  std::map<ObjectKey, std::vector<CohortId>> cohorts_;
+  absl::flat_hash_map<ObjectKey, std::set<ObjectKey>> children_;
+  absl::flat_hash_map<ObjectKey, std::vector<CohortId>> cohorts_;
   std::size_t cohorts_seen_ = 0;
 };
 

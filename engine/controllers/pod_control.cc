@@ -128,8 +128,7 @@ PodList PodControl::CreateEach(const Object& controller, int count, const kube::
 PodList PodControl::Create(const Object& controller, int count, const Personaliser& personalise) {
   if (const auto known = precedents_.find(controller.key); known != precedents_.end()) {
     const auto& [version, pod, admitted] = known->second;
-    if (version == snapshot_.object_version() && !personalise &&
-        !admission_.DependsOnSiblings(*admitted)) {
+    if (version == snapshot_.object_version() && !personalise) {
       PodList created;
       for (; count > 0; --count) created.push_back(Add(pod, *admitted));
       Satisfy(controller);
@@ -185,10 +184,15 @@ void PodControl::Satisfy(const Object& controller) {
   }
 }
 
-void PodControl::Touch(PodId pod) {
-  if (const Object* workload = WorkloadOf(snapshot_.cluster(), snapshot_.cohort(pod)))
+void PodControl::Touch(PodId id) {
+  const Pod& pod = snapshot_.pod(id);
+  const Symbol node = pod.node ? snapshot_.node(pod.node).name : pod.pinned_node;
+  if (node && snapshot_.cohort(id).controller.kind == Kind::kDaemonSet) {
+    TouchNode(node);
+  } else if (const Object* workload = WorkloadOf(snapshot_.cluster(), snapshot_.cohort(id))) {
     Touch(workload->key);
-  budgets_.Touch(snapshot_.pod(pod).cohort);
+  }
+  budgets_.Touch(pod.cohort);
 }
 
 void PodControl::Remove(PodId pod) {

@@ -47,6 +47,13 @@ class PodControl {
   // The controller's pods are all there, so an earlier refusal no longer stands.
   void Satisfy(const Object& controller);
 
+  // What holds up the workload's rollout, for the ledger.
+  void NoteStall(const ObjectKey& workload, std::string sentence) {
+    ledger_.stalls[snapshot_.cluster().NameOf(workload)] = std::move(sentence);
+  }
+  void ClearStall(const ObjectKey& workload) {
+    if (!ledger_.stalls.empty()) ledger_.stalls.erase(snapshot_.cluster().NameOf(workload));
+  }
   // Something has changed that may change admission's mind.
   void RetryRefused();
 
@@ -54,13 +61,19 @@ class PodControl {
   // At once, terminating or not.
   void Remove(PodId pod);
   // Its workload and its budgets have to look again.
-  void Touch(PodId pod);
-  void Touch(const ObjectKey& workload) { touched_.insert(workload); }
-  bool IsAtRest(const ObjectKey& workload) const {
-    return !touched_.contains(workload) && !refused_.contains(workload);
-  }
-  void LetRest(const ObjectKey& workload) { touched_.erase(workload); }
-  std::set<ObjectKey> TakeTouched() { return std::exchange(touched_, {}); }
+  void Touch(PodId id);
+  void Touch(const ObjectKey& workload) { touched_.workloads.insert(workload); }
+  // DaemonSets have to look at this node again, and need look at no other.
+  void TouchNode(Symbol name) { touched_.nodes.insert(name); }
+  bool IsRefused(const ObjectKey& controller) const { return refused_.contains(controller); }
+
+  struct Touched {
+    std::set<ObjectKey> workloads;
+    std::set<Symbol> nodes;  // By name, since they may be gone.
+
+    bool empty() const { return workloads.empty() && nodes.empty(); }
+  };
+  Touched TakeTouched() { return std::exchange(touched_, {}); }
 
   // The present trial will take back what it learns from now on.
   void JournalMemory() { snapshot_.RestoreOnRevert(touched_, refused_); }
@@ -90,8 +103,8 @@ class PodControl {
   Budgets budgets_;
   StatusId new_status_;
   std::optional<std::uint32_t> last_serial_;
-  std::map<ObjectKey, Precedent> precedents_;
-  std::set<ObjectKey> touched_;
+  absl::flat_hash_map<ObjectKey, Precedent> precedents_;
+  Touched touched_;
   std::set<ObjectKey> refused_;  // Controllers whose last pod admission refused.
 };
 

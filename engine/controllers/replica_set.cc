@@ -18,14 +18,15 @@ int AgeRank(Time time, Time now) {
 }
 
 int DeletionCostOf(const Dictionary& dictionary, const Cohort& cohort) {
-  const Symbol key = dictionary.Find("controller.kubernetes.io/pod-deletion-cost");
-  return ParseInteger<int>(dictionary[dictionary[cohort.annotations].Get(key)]).value_or(0);
+  constexpr Symbol kKey = symbols::Of("controller.kubernetes.io/pod-deletion-cost");
+  const Symbol cost = dictionary[cohort.annotations].Get(kKey);
+  return cost ? ParseInteger<int>(dictionary[cost]).value_or(0) : 0;
 }
 
 }  // namespace
 
 void SortForScaleIn(const Snapshot& snapshot, PodList& pods, const PodList& related, Time now) {
-  std::map<NodeId, int> neighbours;
+  absl::flat_hash_map<NodeId, int> neighbours(related.size());
   for (const PodId pod : related) ++neighbours[snapshot.pod(pod).node];
 
   // The real order falls back on the uid as soon as two times differ within one rank, which is not
@@ -48,7 +49,8 @@ void SortForScaleIn(const Snapshot& snapshot, PodList& pods, const PodList& rela
 
 void SyncReplicaSet(PodControl& control, const Object& replica_set) {
   Ownership& ownership = control.ownership();
-  const int missing = replica_set.Get<Workload>().replicas - ownership.CountActive(replica_set.key);
+  const int missing =
+      replica_set.Get<Workload>().replicas - ownership.HeadcountOf(replica_set.key).active;
   if (missing > 0) {
     control.Create(replica_set, missing);
     return;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 
@@ -57,8 +56,8 @@ class Revisions {
   const Origin* OriginOfSiblings(const Object& controller) const;
 
   const Snapshot& snapshot_;
-  std::map<ObjectKey, Origin> origins_;
-  std::map<ObjectKey, Verdict> verdicts_;
+  absl::node_hash_map<ObjectKey, Origin> origins_;
+  absl::node_hash_map<ObjectKey, Verdict> verdicts_;
 };
 
 }  // namespace plimsoll

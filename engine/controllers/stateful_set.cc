@@ -33,7 +33,7 @@ class StatefulSetSync {
   }
 
   void Run() {
-    control_.ledger().stalls.erase(name_);
+    control_.ClearStall(set_.key);
     control_.Satisfy(set_);
     if (CreateMissing()) {
       DeleteSurplus();
@@ -67,9 +67,9 @@ class StatefulSetSync {
       all_available &= pod != pods_.end() && IsAvailable(snapshot_, pod->second);
       const auto held_back = end_ - first_ - std::ssize(pods_) - std::ssize(missing);
       if (in_order_ && !all_available && held_back > 0) {
-        control_.ledger().stalls[name_] =
-            fmt::format("{} does not create {} while {} is not ready.", name_,
-                        Counted(held_back, "more pod"), PodName(ordinal));
+        control_.NoteStall(set_.key,
+                           fmt::format("{} does not create {} while {} is not ready.", name_,
+                                       Counted(held_back, "more pod"), PodName(ordinal)));
       }
     }
     if (!missing.empty()) {
@@ -143,8 +143,8 @@ class StatefulSetSync {
       return control_.revisions().IsOutdated(entry.second, set_);
     });
     if (left == 0) return;
-    control_.ledger().stalls[name_] =
-        fmt::format("The rollout of {} stalls with {} left.", name_, Counted(left, "old pod"));
+    control_.NoteStall(set_.key, fmt::format("The rollout of {} stalls with {} left.", name_,
+                                             Counted(left, "old pod")));
   }
 
   PodControl& control_;

@@ -7,7 +7,7 @@
 
 #include <plimsoll/base/quantity.h>
 #include <plimsoll/cluster/compile/fields.h>
-#include <plimsoll/cluster/template_digest.h>
+#include <plimsoll/cluster/own_annotations.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/template_hash.h>
 #include <plimsoll/proto/workload.pb.h>

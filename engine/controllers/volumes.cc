@@ -67,9 +67,12 @@ void BindClaim(Snapshot& snapshot, const Object& claim, kube::PersistentVolume v
 const Object* DefaultClass(const Snapshot& snapshot) {
   std::vector<const Object*> classes = snapshot.objects().OfKind(Kind::kStorageClass);
   std::erase_if(classes, [](const Object* each) {
-    const std::string* mark =
-        FindValue(each->metadata->annotations(), "storageclass.kubernetes.io/is-default-class");
-    return mark == nullptr || *mark != "true";
+    const auto is_marked = [&](std::string_view key) {
+      const std::string* mark = FindValue(each->metadata->annotations(), key);
+      return mark != nullptr && *mark == "true";
+    };
+    return !is_marked("storageclass.kubernetes.io/is-default-class") &&
+           !is_marked("storageclass.beta.kubernetes.io/is-default-class");
   });
   if (classes.empty()) return nullptr;
   return std::ranges::max(

@@ -34,7 +34,7 @@ DescheduleReport Cycle::Run() && {
   if (policy_.steps.empty()) return {.remarks = {"The policy enables no plugin."}};
   for (const Step& step : policy_.steps) {
     step_ = &step;
-    evictor_.emplace(step.evictor, snapshot_, facts_, fit_, budgets_, now_);
+    evictor_.emplace(step.evictor, snapshot_, facts_, fit_, now_);
     step.plugin->Run(*this);
   }
   return std::move(report_);

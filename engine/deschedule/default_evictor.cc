@@ -7,8 +7,8 @@
 namespace plimsoll::deschedule {
 
 DefaultEvictor::DefaultEvictor(const EvictorRules& rules, Snapshot& snapshot, FactFinder& facts,
-                               NodeFit& fit, Budgets& budgets, Time now)
-    : rules_(rules), snapshot_(snapshot), facts_(facts), fit_(fit), budgets_(budgets), now_(now) {
+                               NodeFit& fit, Time now)
+    : rules_(rules), snapshot_(snapshot), facts_(facts), fit_(fit), now_(now) {
   for (const NodeId node : fit.ready_nodes()) {
     if (Matches(snapshot.dictionary(), rules.fit_nodes, snapshot.node(node))) {
       fit_nodes_.Insert(node);
@@ -55,7 +55,7 @@ bool DefaultEvictor::Protects(CohortId id) {
          (protects.daemons && facts.HasOwnerAmong(std::array{"DaemonSet"})) ||
          (protects.critical && PriorityOf(*cohort.shape) >= rules_.critical_priority) ||
          (protects.with_claims && HasProtectedClaim(cohort)) ||
-         (protects.without_budget && budgets_.BudgetsOf(id).empty()) ||
+         (protects.without_budget && snapshot_.census().BudgetsOf(id).empty()) ||
          (protects.resource_claims && cohort.has_resource_claims);
 }
 

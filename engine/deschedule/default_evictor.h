@@ -4,7 +4,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <plimsoll/engine/controllers/budgets.h>
 #include <plimsoll/engine/deschedule/evictor_rules.h>
 #include <plimsoll/engine/deschedule/node_fit.h>
 #include <plimsoll/engine/deschedule/pod_facts.h>
@@ -15,7 +14,7 @@ namespace plimsoll::deschedule {
 class DefaultEvictor {
  public:
   DefaultEvictor(const EvictorRules& rules, Snapshot& snapshot, FactFinder& facts, NodeFit& fit,
-                 Budgets& budgets, Time now);
+                 Time now);
 
   // What the pod is.
   bool Filter(PodId pod);
@@ -31,7 +30,6 @@ class DefaultEvictor {
   Snapshot& snapshot_;
   FactFinder& facts_;
   NodeFit& fit_;
-  Budgets& budgets_;
   Time now_;
   NodeSet fit_nodes_;
   absl::flat_hash_map<Symbol, std::int64_t> replicas_;  // By the owner's uid.

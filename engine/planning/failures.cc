@@ -93,7 +93,7 @@ std::vector<FailureDomain> FailureDomains(const Snapshot& snapshot, std::string_
 
 // The ledger has all that it takes, so nothing here looks at the rest of the cluster.
 Damage Strike(Planner& planner, const FailureDomain& domain, Mishap mishap) {
-  const Snapshot& snapshot = planner.snapshot();
+  Snapshot& snapshot = planner.snapshot();
   const Cluster& cluster = snapshot.cluster();
   const std::size_t first_new_node = cluster.nodes.size();
   Ledger& ledger = planner.ledger();
@@ -119,9 +119,8 @@ Damage Strike(Planner& planner, const FailureDomain& domain, Mishap mishap) {
     Damage::OfWorkload& workload = damage.workloads[WorkloadNameOf(cluster, cohort)];
     ++workload.missing;
     if (!made_way) ++workload.displaced;
-    Budgets& budgets = planner.controllers().control().budgets();
-    workload.guarded |=
-        mishap == Mishap::kDrain && !budgets.BudgetsOf(snapshot.pod(eviction.pod).cohort).empty();
+    workload.guarded |= mishap == Mishap::kDrain &&
+                        !snapshot.census().BudgetsOf(snapshot.pod(eviction.pod).cohort).empty();
   }
   for (const PodId pod : placed) {
     const NodeId node = snapshot.pod(pod).node;

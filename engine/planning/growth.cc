@@ -84,9 +84,11 @@ bool Growth::TryBatch(int count, Means means) {
 }
 
 bool Growth::Exhaust(Means means) {
+  // Where a loop of the autoscaler adds only a few nodes, a batch takes as long as its square.
+  const int largest = means == Means::kScaleUp ? 2048 : most_;
   bool has_overshot = false;
   for (int batch = 1; steps_ < most_;) {
-    batch = std::min(batch, most_ - steps_);
+    batch = std::min({batch, largest, most_ - steps_});
     const bool fits = TryBatch(batch, means);
     if (!fits && batch == 1) return true;
     has_overshot = !fits || (has_overshot && batch > 1);

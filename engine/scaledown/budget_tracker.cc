@@ -1,16 +1,9 @@
 #include <algorithm>
 
-#include <plimsoll/cluster/matching.h>
 #include <plimsoll/engine/scaledown/budget_tracker.h>
 #include <plimsoll/proto/policy.pb.h>
 
 namespace plimsoll {
-
-const std::vector<ObjectKey>& BudgetTracker::Covering(PodId pod) {
-  const auto [entry, added] = covering_.try_emplace(snapshot_.pod(pod).cohort);
-  if (added) entry->second = BudgetsCovering(snapshot_.cluster(), snapshot_.cohort(pod));
-  return entry->second;
-}
 
 int BudgetTracker::Left(const ObjectKey& budget) const {
   const auto& status = snapshot_.objects().Find(budget)->As<kube::PodDisruptionBudget>().status();

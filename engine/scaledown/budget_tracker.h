@@ -13,7 +13,9 @@ class BudgetTracker {
  public:
   explicit BudgetTracker(Snapshot& snapshot) : snapshot_(snapshot) {}
 
-  const std::vector<ObjectKey>& Covering(PodId pod);
+  std::span<const ObjectKey> Covering(PodId pod) {
+    return snapshot_.census().BudgetsOf(snapshot_.pod(pod).cohort);
+  }
   // May be negative.
   int Left(const ObjectKey& budget) const;
   // Whether some budget covers more of these pods than it has left.
@@ -23,7 +25,6 @@ class BudgetTracker {
 
  private:
   Snapshot& snapshot_;
-  absl::node_hash_map<CohortId, std::vector<ObjectKey>> covering_;
   std::map<ObjectKey, int> spent_;
 };
 

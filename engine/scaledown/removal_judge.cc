@@ -64,21 +64,22 @@ void RemovalJudge::AddOwnBlockers(NodeId node, std::vector<Blocker>& blockers) {
   block_if(!utilization.IsLow(options_.rules), stays::kNotUnderutilized);
 }
 
-PodList RemovalJudge::AddPodsBlockers(NodeId node, std::vector<Blocker>& blockers) {
+bool RemovalJudge::AddBlockersOf(PodId pod, std::vector<Blocker>& blockers) {
   const DrainContext context{view_.snapshot, options_, budgets_, view_.now};
-  const auto has_to_move = [&](PodId pod) {
-    for (const auto& [name, rule] : view_.rules) {
-      const std::optional<Drainability> verdict = rule(context, pod);
-      if (!verdict) continue;
-      if (verdict->outcome != Drainability::Outcome::kBlock) {
-        return verdict->outcome == Drainability::Outcome::kMove;
-      }
-      blockers.push_back({verdict->reason, pod});  // The later rules say what would block next.
+  for (const auto& [name, rule] : view_.rules) {
+    const std::optional<Drainability> verdict = rule(context, pod);
+    if (!verdict) continue;
+    if (verdict->outcome != Drainability::Outcome::kBlock) {
+      return verdict->outcome == Drainability::Outcome::kMove;
     }
-    return true;
-  };
-  PodList moving;
-  std::ranges::copy_if(view_.snapshot.PodsOn(node), std::back_inserter(moving), has_to_move);
+    blockers.push_back({verdict->reason, pod});  // The later rules say what would block next.
+  }
+  return true;
+}
+
+PodList RemovalJudge::AddPodsBlockers(NodeId node, std::vector<Blocker>& blockers) {
+  PodList moving = view_.snapshot.PodsOn(node);
+  std::erase_if(moving, [&](PodId pod) { return !AddBlockersOf(pod, blockers); });
   return moving;
 }
 
@@ -102,8 +103,10 @@ std::vector<NodeId> RemovalJudge::Candidates() {
     AddOwnBlockers(node, blockers);
     if (blockers.empty()) candidates.push_back(node);
   }
-  std::ranges::stable_partition(
-      candidates, [&](NodeId node) { return AddPodsBlockers(node, blockers).empty(); });
+  std::ranges::stable_partition(candidates, [&](NodeId node) {
+    return std::ranges::none_of(view_.snapshot.PodsOn(node),
+                                [&](PodId pod) { return AddBlockersOf(pod, blockers); });
+  });
   if (view_.order) view_.order(view_.snapshot, candidates);
   return candidates;
 }

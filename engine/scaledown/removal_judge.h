@@ -70,6 +70,8 @@ class RemovalJudge {
 
  private:
   void AddOwnBlockers(NodeId node, std::vector<Blocker>& blockers);
+  // Whether the pod would have to move, as a blocking one would.
+  bool AddBlockersOf(PodId pod, std::vector<Blocker>& blockers);
   // Returns the pods that would have to move, blocking ones among them.
   PodList AddPodsBlockers(NodeId node, std::vector<Blocker>& blockers);
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -42,11 +43,16 @@ RemovalSimulator::RemovalSimulator(Snapshot& snapshot, PredicateChecker& checker
 // The node itself stays, and so still counts as a domain for spread, now an emptier one.
 void RemovalSimulator::TakeOff(NodeId node, PodList& pods) {
   // The real order is arbitrary, and the autoscaler keeps trying. This one succeeds most often.
-  std::ranges::sort(pods, {}, [&](PodId pod) {
+  std::vector<std::tuple<std::int64_t, std::int64_t, PodId>> largest_first;
+  largest_first.reserve(pods.size());
+  for (const PodId pod : pods) {
     const CpuAndMemory size = CpuAndMemoryOf(snapshot_.shape(pod).requests);
-    return std::tuple(-size.cpu, -size.memory, pod);
-  });
-  for (const PodId pod : pods) snapshot_.Unbind(pod);
+    largest_first.emplace_back(-size.cpu, -size.memory, pod);
+  }
+  std::ranges::sort(largest_first);
+  // From the back, a pod is at once found on its node.
+  for (const PodId pod : pods | std::views::reverse) snapshot_.Unbind(pod);
+  for (std::size_t i = 0; i < pods.size(); ++i) pods[i] = std::get<PodId>(largest_first[i]);
   ClearTPURequests().Process(snapshot_, pods);
   if (rules_.taints_node_in_simulation) {
     while (!snapshot_.PodsOn(node).empty()) snapshot_.RemovePod(snapshot_.PodsOn(node).back());

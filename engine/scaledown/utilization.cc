@@ -16,8 +16,8 @@ double RequestedShare(const Snapshot& snapshot, NodeId node, ResourceId resource
   if (room == 0) return 0;
   const bool ignores_some =
       options.ignore_daemon_sets_utilization || options.ignore_mirror_pods_utilization;
-  for (const PodId pod : snapshot.PodsOn(node)) {
-    if (!ignores_some && !snapshot.pod(pod).IsTerminating()) continue;
+  const bool counts_all = !ignores_some && !snapshot.HasTerminatingPods(node);
+  for (const PodId pod : counts_all ? std::span<const PodId>() : snapshot.PodsOn(node)) {
     const Cohort& cohort = snapshot.cohort(pod);
     const std::int64_t request = AmountOf(cohort.shape->requests, resource);
     const bool is_ignored = (cohort.is_daemon && options.ignore_daemon_sets_utilization) ||

@@ -2,6 +2,13 @@
 
 namespace plimsoll {
 
+namespace expanders {
+
+// Each is in the file of its name.
+Factory ByPrice, ByPriority, LeastNodes, LeastWaste, MostPods;
+
+}  // namespace expanders
+
 ExpanderRegistry DefaultExpanders() {
   return {
       {"least-waste", expanders::LeastWaste},  //

@@ -29,6 +29,12 @@ Orchestrator::Orchestrator(const ExpanderInputs& inputs, PredicateChecker& check
 std::vector<Orchestrator::Contender> Orchestrator::FindContenders(const std::vector<PodList>& pods,
                                                                   const Templates& templates,
                                                                   const GrowthLimits& limits) {
+  std::vector<CohortId> cohorts;  // None for a pod that cannot speak for its cohort.
+  cohorts.reserve(pods.size());
+  for (const PodList& equivalent : pods) {
+    const PodId pod = equivalent.front();
+    cohorts.push_back(checker_.SharesFit(pod) ? snapshot_.pod(pod).cohort : CohortId());
+  }
   std::vector<Contender> contenders;
   for (const NodeGroupId group : snapshot_.groups()) {
     const std::optional<NodeTemplate>& node_template = templates[group];
@@ -36,8 +42,16 @@ std::vector<Orchestrator::Contender> Orchestrator::FindContenders(const std::vec
     Contender& contender = contenders.emplace_back(Contender{group, &*node_template});
     const Snapshot::Trial trial(snapshot_);
     const NodeId node = node_template->AddCopyTo(snapshot_);
-    for (const PodList& equivalent : pods) {
-      if (checker_.Fits(equivalent.front(), node)) contender.candidates.push_back(&equivalent);
+    IdSet<CohortId>& excluded = exclusions_.Of(snapshot_, group, node_template->node);
+    for (std::size_t i = 0; i < pods.size(); ++i) {
+      if (cohorts[i] && excluded.Contains(cohorts[i])) continue;
+      const PodFit& fit = checker_.FitOf(pods[i].front());
+      if (fit.Fits(node)) {
+        contender.candidates.push_back(&pods[i]);
+      } else if (cohorts[i] && fit.rejection().empty() &&
+                 fit.KeepFixed(WordOf(node), BitOf(node)) == 0) {
+        excluded.Insert(cohorts[i]);
+      }
     }
   }
   return contenders;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <plimsoll/engine/plugins.h>
+#include <plimsoll/engine/scaleup/exclusions.h>
 #include <plimsoll/engine/scaleup/growth_limits.h>
 #include <plimsoll/engine/scaleup/similarity.h>
 
@@ -48,6 +49,7 @@ class Orchestrator {
   std::unique_ptr<Estimator> estimator_;
   std::vector<NamedExpander> expanders_;
   TemplateComparator comparator_;
+  Exclusions exclusions_;
 };
 
 }  // namespace plimsoll

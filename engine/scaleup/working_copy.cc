@@ -17,7 +17,6 @@ PodList WorkingCopy::MembersOf(CohortId cohort) const {
 }
 
 CohortId WorkingCopy::AsItsSchedulerReads(CohortId id) {
-  if (as_read_.Reach(id)) return as_read_[id];
   Dictionary& dictionary = snapshot_.dictionary();
   const AutoscalerRules& rules = options_.rules;
   const Cohort& cohort = dictionary[id];
@@ -30,29 +29,41 @@ CohortId WorkingCopy::AsItsSchedulerReads(CohortId id) {
       for (kube::Container& container : *spec.mutable_init_containers()) container.clear_ports();
     });
   }
-  return as_read_[id] = dictionary[read].shape_id == cohort.shape_id ? id : read;
+  return dictionary[read].shape_id == cohort.shape_id ? id : read;
+}
+
+void WorkingCopy::SortNewCohorts() {
+  const std::vector<std::string>& allowed = options_.allowed_scheduler_names;
+  for (; cohorts_seen_ < snapshot_.dictionary().cohort_count(); ++cohorts_seen_) {
+    const CohortId cohort(cohorts_seen_);
+    const Shape& shape = snapshot_.dictionary().ShapeOf(cohort);
+    if (IsExpendable(shape, options_.expendable_pods_priority_cutoff))
+      expendable_.push_back(cohort);
+    if (!allowed.empty() && !NamesScheduler(allowed, shape)) {
+      overlooked_.push_back(cohort);
+    } else if (const CohortId read = AsItsSchedulerReads(cohort); read != cohort) {
+      misread_.emplace_back(cohort, read);
+    }
+  }
 }
 
 void WorkingCopy::AdaptPods() {
-  const std::vector<std::string>& allowed = options_.allowed_scheduler_names;
-  for (const CohortId cohort : snapshot_.dictionary().cohorts()) {
-    if (!allowed.empty() && !NamesScheduler(allowed, *snapshot_.dictionary()[cohort].shape)) {
-      for (const PodId pod : MembersOf(cohort)) snapshot_.RemovePod(pod);
-    } else if (const CohortId read = AsItsSchedulerReads(cohort); read != cohort) {
-      for (const PodId id : MembersOf(cohort)) {
-        Pod pod = snapshot_.pod(id);
-        pod.cohort = read;
-        snapshot_.UpdatePod(id, pod);
-      }
+  SortNewCohorts();
+  for (const CohortId cohort : overlooked_) {
+    for (const PodId pod : MembersOf(cohort)) snapshot_.RemovePod(pod);
+  }
+  for (const auto& [cohort, read] : misread_) {
+    for (const PodId id : MembersOf(cohort)) {
+      Pod pod = snapshot_.pod(id);
+      pod.cohort = read;
+      snapshot_.UpdatePod(id, pod);
     }
   }
 }
 
 void WorkingCopy::RemoveExpendablePods() {
-  const Dictionary& dictionary = snapshot_.dictionary();
-  for (const CohortId cohort : dictionary.cohorts()) {
-    if (!IsExpendable(*dictionary[cohort].shape, options_.expendable_pods_priority_cutoff))
-      continue;
+  SortNewCohorts();
+  for (const CohortId cohort : expendable_) {
     for (const PodId pod : MembersOf(cohort)) {
       if (snapshot_.pod(pod).node) snapshot_.RemovePod(pod);
     }

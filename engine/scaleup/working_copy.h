@@ -24,13 +24,18 @@ class WorkingCopy {
   PodList UnschedulablePods();
 
  private:
+  void SortNewCohorts();
   CohortId AsItsSchedulerReads(CohortId id);
   bool NamesScheduler(const std::vector<std::string>& names, const Shape& shape) const;
   PodList MembersOf(CohortId cohort) const;
 
   Snapshot& snapshot_;
   const AutoscalerOptions& options_;
-  IdVector<CohortId, CohortId> as_read_;
+  // The few cohorts that need anything done, so that a loop does not go through them all.
+  std::size_t cohorts_seen_ = 0;
+  std::vector<CohortId> overlooked_;
+  std::vector<CohortId> expendable_;
+  std::vector<std::pair<CohortId, CohortId>> misread_;  // And what each is read as.
 };
 
 }  // namespace plimsoll

@@ -1,4 +1,5 @@
 #include <plimsoll/engine/scheduler/framework.h>
+#include <plimsoll/engine/scheduler/score_arithmetic.h>
 
 namespace plimsoll {
 
@@ -24,7 +25,7 @@ std::span<const Score> Framework::ScoreNodes(PodId pod, std::span<const NodeId> 
   for (const auto& [name, weight, scorer] : scorers_) {
     part_.assign(nodes.size(), 0);
     scorer->ScoreNodes(pod, nodes, part_);
-    for (std::size_t i = 0; i < nodes.size(); ++i) totals_[i] += part_[i] *= weight;
+    AddWeighted(part_, weight, totals_);
     if (parts != nullptr) parts->push_back({name, part_});
   }
   return totals_;

@@ -20,6 +20,8 @@ class Nominations {
     nominees_[node].push_back(pod);
   }
 
+  bool HasNominees(NodeId node) const { return nodes_.Contains(node); }
+
   // As PodFit's.
   Word Keep(const PodFit& fit, PodId pod, std::size_t word, Word nodes) const;
   std::vector<Failure> Diagnose(const PodFit& fit, PodId pod, std::size_t word, Word nodes) const;

@@ -1,9 +1,10 @@
 #include <map>
 #include <tuple>
 
+#include <absl/container/inlined_vector.h>
+
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/engine/scheduler/preemption.h>
-#include <plimsoll/predicates/shortage.h>
 #include <plimsoll/proto/policy.pb.h>
 
 namespace plimsoll {
@@ -34,81 +35,127 @@ auto CostOf(const Snapshot& snapshot, const PreemptionCandidate& candidate) {
                     victims.size(), -StartOf(snapshot.pod(victims.front())).time_since_epoch());
 }
 
+// Takes pods off a node and puts them back, and asks the filters whether a pod fits.
+class Rehearsal {
+ public:
+  Rehearsal(Snapshot& snapshot, const PodFit& fit, const Nominations& nominations, PodId pod,
+            NodeId node)
+      : snapshot_(snapshot),
+        fit_(fit),
+        nominations_(nominations),
+        pod_(pod),
+        node_(node),
+        trial_(snapshot) {}
+
+  void TakeOff(PodId other) { snapshot_.Unbind(other); }
+  void PutBack(PodId other) { snapshot_.Bind(other, node_); }
+  bool Fits() const { return nominations_.Keep(fit_, pod_, WordOf(node_), BitOf(node_)) != 0; }
+
+ private:
+  Snapshot& snapshot_;
+  const PodFit& fit_;
+  const Nominations& nominations_;
+  PodId pod_;
+  NodeId node_;
+  Snapshot::Trial trial_;
+};
+
+// The same by sums alone, for the usual pod that wants nothing of other pods but their room.
+class Reckoning {
+ public:
+  Reckoning(const Snapshot& snapshot, const Amounts& needs, NodeId node) : snapshot_(snapshot) {
+    for (const auto& [resource, need] : needs)
+      spare_.push_back({resource, snapshot.columns().Free(node, resource) - need});
+  }
+
+  void TakeOff(PodId other) { Count(other, +1); }
+  void PutBack(PodId other) { Count(other, -1); }
+  bool Fits() const {
+    return std::ranges::all_of(spare_, [](const Amount& each) { return each.value >= 0; });
+  }
+
+ private:
+  void Count(PodId other, int sign) {
+    const Amounts& requests = snapshot_.shape(other).requests;
+    for (Amount& each : spare_) each.value += sign * AmountOf(requests, each.resource);
+  }
+
+  const Snapshot& snapshot_;
+  absl::InlinedVector<Amount, kStandardResources.size()> spare_;
+};
+
 class VictimSearch {
  public:
   VictimSearch(Snapshot& snapshot, const PodFit& fit, const Nominations& nominations, PodId pod)
-      : snapshot_(snapshot), fit_(fit), nominations_(nominations), pod_(pod) {}
+      : snapshot_(snapshot),
+        fit_(fit),
+        nominations_(nominations),
+        pod_(pod),
+        only_room_(fit.OnlyRoom()) {}
 
-  // Takes away every pod of lower priority, then puts back as many as still leave room: first
-  // those that a budget protects, and the most important first.
   // Where even the lowest priority is above `to_beat`, it names no victims.
   std::optional<PreemptionCandidate> On(NodeId node, std::optional<Priority> to_beat) {
-    PodList lower;
-    for (const PodId other : snapshot_.PodsOn(node)) {
-      if (snapshot_.shape(other).priority < snapshot_.shape(pod_).priority) lower.push_back(other);
+    const Priority priority = snapshot_.shape(pod_).priority;
+    lower_.clear();
+    std::ranges::copy_if(snapshot_.PodsOn(node), std::back_inserter(lower_),
+                         [&](PodId other) { return snapshot_.shape(other).priority < priority; });
+    if (lower_.empty()) return std::nullopt;
+    if (!only_room_ || nominations_.HasNominees(node)) {
+      return Choose(Rehearsal(snapshot_, fit_, nominations_, pod_, node), node, to_beat);
     }
-    if (lower.empty()) return std::nullopt;
+    if (fit_.KeepFixed(WordOf(node), BitOf(node)) == 0) return std::nullopt;
+    return Choose(Reckoning(snapshot_, *only_room_, node), node, to_beat);
+  }
 
-    const Snapshot::Trial trial(snapshot_);
-    for (const PodId other : lower) snapshot_.Unbind(other);
-    if (!Fits(node)) return std::nullopt;
+ private:
+  // Takes away every pod of lower priority, then puts back as many as still leave room: first
+  // those that a budget protects, and the most important first.
+  std::optional<PreemptionCandidate> Choose(auto&& stage, NodeId node,
+                                            std::optional<Priority> to_beat) {
+    for (const PodId other : lower_) stage.TakeOff(other);
+    if (!stage.Fits()) return std::nullopt;
+    const auto matters_more = [&](PodId other) {
+      return snapshot_.shape(other).priority > to_beat;
+    };
+    if (to_beat && std::ranges::all_of(lower_, matters_more)) return PreemptionCandidate();
 
-    SortByImportance(snapshot_, lower);
-    if (to_beat && snapshot_.shape(lower.back()).priority > to_beat) return PreemptionCandidate();
-    const auto [protected_pods, others] = SplitByBudgets(lower);
     PreemptionCandidate candidate{{node}};
     PodList& victims = candidate.preemption.victims;
-    Reprieve(protected_pods, node, victims);
+    const auto reprieve = [&](const PodList& pods) {
+      for (const PodId other : pods) {
+        stage.PutBack(other);
+        if (stage.Fits()) continue;
+        stage.TakeOff(other);
+        victims.push_back(other);
+      }
+    };
+    SortByImportance(snapshot_, lower_);
+    const auto [protected_pods, others] = SplitByBudgets(lower_);
+    reprieve(protected_pods);
     candidate.violations = static_cast<int>(victims.size());
-    Reprieve(others, node, victims);
+    reprieve(others);
     if (victims.empty()) return std::nullopt;
     SortByImportance(snapshot_, victims);
     return candidate;
   }
 
- private:
-  bool Fits(NodeId node) const {
-    return nominations_.Keep(fit_, pod_, WordOf(node), BitOf(node)) != 0;
-  }
-
-  void Reprieve(const PodList& pods, NodeId node, PodList& victims) {
-    for (const PodId other : pods) {
-      Snapshot::Trial trial(snapshot_);
-      snapshot_.Bind(other, node);
-      if (Fits(node)) {
-        trial.Commit();
-      } else {
-        victims.push_back(other);
-      }
-    }
-  }
-
-  // Unlike the eviction API, preemption takes `{}` to select nothing.
-  const std::vector<const Object*>& BudgetsOf(CohortId id) {
-    const auto [entry, added] = budgets_.try_emplace(id);
-    const Dictionary& dictionary = snapshot_.dictionary();
-    const LabelSet& labels = dictionary[dictionary[id].labels];
-    if (added && !labels.empty()) {
-      entry->second = snapshot_.objects().InNamespace(Kind::kPodDisruptionBudget,
-                                                      dictionary[id].namespace_name);
-      std::erase_if(entry->second, [&](const Object* budget) {
-        const Selector& selector = dictionary[budget->Get<SelectorId>()];
-        return selector.MatchesEverything() || !selector.Matches(labels);
-      });
-    }
-    return entry->second;
-  }
-
   // Those whose going would overdraw a budget, if all of `pods` went in order; and the rest.
   std::pair<PodList, PodList> SplitByBudgets(const PodList& pods) {
     std::pair<PodList, PodList> split;
-    std::map<const Object*, int> spent;
+    std::map<ObjectKey, int> spent;
+    const Dictionary& dictionary = snapshot_.dictionary();
     for (const PodId other : pods) {
       bool overdraws = false;
-      for (const Object* budget : BudgetsOf(snapshot_.pod(other).cohort)) {
-        const auto& status = budget->As<kube::PodDisruptionBudget>().status();
+      for (const ObjectKey& key : snapshot_.census().BudgetsOf(snapshot_.pod(other).cohort)) {
+        const Object& budget = *snapshot_.objects().Find(key);
+        // Unlike the eviction API, preemption takes `{}` to select nothing, and a pod without
+        // labels to be under no budget.
+        if (dictionary[budget.Get<SelectorId>()].MatchesEverything() ||
+            dictionary[snapshot_.cohort(other).labels].empty())
+          continue;
+        const auto& status = budget.As<kube::PodDisruptionBudget>().status();
         if (FindValue(status.disrupted_pods(), snapshot_.pod(other).Name()) != nullptr) continue;
-        overdraws |= ++spent[budget] > status.disruptions_allowed();
+        overdraws |= ++spent[key] > status.disruptions_allowed();
       }
       (overdraws ? split.first : split.second).push_back(other);
     }
@@ -119,18 +166,14 @@ class VictimSearch {
   const PodFit& fit_;
   const Nominations& nominations_;
   PodId pod_;
-  std::map<CohortId, std::vector<const Object*>> budgets_;
+  std::optional<Amounts> only_room_;
+  PodList lower_;  // On the present node.
 };
 
 // Those of a failure's nodes that would lack its resource even with no pod on them.
-Word TooSmall(const Snapshot& snapshot, PodId pod, std::size_t word, const Failure& failure) {
-  for (const Amount& request : snapshot.shape(pod).requests) {
-    if (failure.check->reason != ShortageReason(snapshot.dictionary(), request.resource)) continue;
-    return KeepIf<NodeId>(word, failure.nodes, [&](NodeId node) {
-      return request.value > snapshot.columns().Allocatable(node, request.resource);
-    });
-  }
-  return 0;
+Word TooSmall(const Snapshot& snapshot, std::size_t word, const Failure& failure) {
+  const std::optional<Amount>& room = failure.check->room;
+  return room ? failure.nodes & ~snapshot.columns().LargeEnough(word, *room) : 0;
 }
 
 // The nodes whose failure taking pods away may mend.
@@ -142,8 +185,7 @@ std::vector<NodeId> PromisingNodes(const Snapshot& snapshot, const PodFit& fit,
     Word failing = 0;
     for (const Failure& failure : nominations.Diagnose(fit, pod, word, nodes)) {
       failing |= failure.nodes;
-      nodes &=
-          ~(failure.check->resolvable ? TooSmall(snapshot, pod, word, failure) : failure.nodes);
+      nodes &= ~(failure.check->resolvable ? TooSmall(snapshot, word, failure) : failure.nodes);
     }
     nodes &= failing;
     for (; nodes != 0; nodes &= nodes - 1) promising.push_back(FirstOf<NodeId>(word, nodes));

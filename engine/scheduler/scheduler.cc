@@ -1,3 +1,4 @@
+#include <ranges>
 #include <tuple>
 
 #include <fmt/core.h>
@@ -5,6 +6,7 @@
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/engine/controllers/volumes.h>
 #include <plimsoll/engine/scheduler/scheduler.h>
+#include <plimsoll/engine/scheduler/score_arithmetic.h>
 
 namespace plimsoll {
 
@@ -67,10 +69,11 @@ NodeId Scheduler::Choose(PodId pod, const Nominations& nominations) {
   Sample(pod, framework, nominations);
   if (sample_.size() <= 1) return sample_.empty() ? NodeId() : sample_.front();
   const std::span<const Score> scores = framework.ScoreNodes(pod, sample_);
-  const Score highest = std::ranges::max(scores);
+  const Score highest = HighestOf(scores);
   std::size_t tied = 0;
   for (std::size_t i = 0; i < scores.size(); ++i) {
-    if (scores[i] == highest) sample_[tied++] = sample_[i];
+    sample_[tied] = sample_[i];
+    tied += scores[i] == highest ? 1 : 0;
   }
   if (tie_break_ && tied > 1) return tie_break_(snapshot_, pod, std::span(sample_).first(tied));
   return sample_[random_.Below(tied)];
@@ -83,13 +86,16 @@ NodeSet Scheduler::NodesWithLowerPods(Priority priority) {
     const CohortId cohort(cohorts_.size());
     cohorts_.emplace(dictionary[cohort].shape->priority, cohort);
   }
-  NodeSet nodes;
+  const auto lower =
+      std::ranges::subrange(cohorts_.begin(), cohorts_.lower_bound(priority)) | std::views::values;
   std::size_t steps = 0;
-  for (auto at = cohorts_.begin(); at != cohorts_.end() && at->first < priority; ++at) {
-    const std::span<const PodId> members = snapshot_.census().MembersOf(at->second);
-    steps += members.size() + 1;
+  for (const CohortId cohort : lower) {
+    steps += snapshot_.census().MembersOf(cohort).size() + 1;
     if (steps > snapshot_.cluster().nodes.size()) return snapshot_.nodes();
-    for (const PodId pod : members) {
+  }
+  NodeSet nodes;
+  for (const CohortId cohort : lower) {
+    for (const PodId pod : snapshot_.census().MembersOf(cohort)) {
       if (const NodeId node = snapshot_.pod(pod).node) nodes.Insert(node);
     }
   }
@@ -99,7 +105,7 @@ NodeSet Scheduler::NodesWithLowerPods(Priority priority) {
 std::optional<Preemption> Scheduler::ChooseVictims(PodId pod, const Nominations& nominations) {
   Framework& framework = FrameworkOf(pod);
   const NodeSet hosts = NodesWithLowerPods(snapshot_.shape(pod).priority);
-  if (!framework.profile().preempts || hosts.Count() == 0) return std::nullopt;
+  if (!framework.profile().preempts || hosts.empty()) return std::nullopt;
   return FindPreemption(snapshot_, framework.checker().FitOf(pod), nominations, pod, hosts,
                         random_);
 }
@@ -109,9 +115,10 @@ PodList Scheduler::Queue() const {
   for (const PodId pod : snapshot_.pending_pods()) {
     if (!snapshot_.shape(pod).gated && !snapshot_.pod(pod).IsTerminating()) queue.push_back(pod);
   }
-  std::ranges::stable_sort(queue, {}, [&](PodId pod) {
+  const auto rank = [&](PodId pod) {
     return std::tuple(-std::int64_t{snapshot_.shape(pod).priority}, snapshot_.pod(pod).created);
-  });
+  };
+  if (!std::ranges::is_sorted(queue, {}, rank)) std::ranges::stable_sort(queue, {}, rank);
   return queue;
 }
 
@@ -133,13 +140,7 @@ NodeId Scheduler::Schedule(PodId pod, Time now) {
 void Scheduler::MarkUnschedulable(PodId pod) {
   const PodStatus status = snapshot_.status(pod);
   if (status.verdict == PodStatus::Verdict::kUnschedulable && !status.nominated_node) return;
-  SetStatus(pod, unschedulable_);
-}
-
-void Scheduler::SetStatus(PodId pod, StatusId status) {
-  Pod marked = snapshot_.pod(pod);
-  marked.status = status;
-  snapshot_.UpdatePod(pod, marked);
+  snapshot_.SetStatus(pod, unschedulable_);
 }
 
 void Scheduler::LetPodsStartUnready() { started_ = UnreadyStatus(snapshot_.dictionary()); }
@@ -184,7 +185,8 @@ bool Scheduler::RunOnce(Time now, const Hooks& hooks) {
       continue;
     }
     if (!Evict(place.victims, hooks)) {
-      SetStatus(pod, NominatedStatus(snapshot_.dictionary(), snapshot_.node(place.node).name));
+      snapshot_.SetStatus(pod,
+                          NominatedStatus(snapshot_.dictionary(), snapshot_.node(place.node).name));
       nominations.Add(pod, place.node);
       continue;
     }

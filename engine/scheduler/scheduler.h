@@ -72,7 +72,6 @@ class Scheduler {
   bool AwaitsVictims(PodId pod) const;
   // Returns whether they are gone.
   bool Evict(const PodList& victims, const Hooks& hooks);
-  void SetStatus(PodId pod, StatusId status);
   void MarkUnschedulable(PodId pod);
 
   Snapshot& snapshot_;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <utility>
 
-#include <absl/container/flat_hash_map.h>
+#include <absl/container/btree_set.h>
 
+#include <plimsoll/base/id.h>
 #include <plimsoll/base/time.h>
 
 namespace plimsoll {
@@ -16,15 +16,16 @@ class Agenda {
  public:
   // In place of any that the key has; kNever for none.
   void Set(Key key, Time time) {
-    if (const auto old = times_.extract(key)) queue_.erase({old.mapped(), key});
+    std::optional<Time>& booked = times_.Reach(key);
+    if (booked) queue_.erase({*booked, key});
+    booked.reset();
     if (time == kNever) return;
-    times_.emplace(key, time);
+    booked = time;
     queue_.emplace(time, key);
   }
   // The same, unless it has an earlier one.
   void Advance(Key key, Time time) {
-    if (const auto old = times_.find(key); old == times_.end() || time < old->second)
-      Set(key, time);
+    if (time < times_.Reach(key).value_or(kNever)) Set(key, time);
   }
 
   Time Next() const { return queue_.empty() ? kNever : queue_.begin()->first; }
@@ -37,8 +38,8 @@ class Agenda {
   }
 
  private:
-  std::set<std::pair<Time, Key>> queue_;
-  absl::flat_hash_map<Key, Time> times_;
+  absl::btree_set<std::pair<Time, Key>> queue_;
+  IdVector<Key, std::optional<Time>> times_;
 };
 
 }  // namespace plimsoll

@@ -97,7 +97,7 @@ bool AutoscalerLoop::Loop(Time now) {
   provisioning_.Review(now, machines_);
 
   LoopReport report;
-  const bool has_pending = snapshot_.pending_pods().begin() != snapshot_.pending_pods().end();
+  const bool has_pending = !snapshot_.pending_pods().empty();
   const bool grows = (has_pending || options_.enforce_node_group_min_size) && ScaleUp(now, report);
   if (has_pending) WakeForAges(now);
   const bool holds_back = report.outcome == LoopReport::Outcome::kPodsTooNew;

@@ -104,6 +104,7 @@ bool Drains::Advance(Drain& drain, Time now) {
   log_.Mark("DrainGivenUp", snapshot_.cluster().NameOf(node), refusal);
   if (is_scale_down) {
     RemoveTaint(snapshot_, node, symbols::kToBeDeleted);
+    plane_.controllers().NoteNode(node);
   } else {
     snapshot_.notes().Warn(fmt::format("The drain of {} was given up after an hour: {}.",
                                        snapshot_.cluster().NameOf(node), refusal));

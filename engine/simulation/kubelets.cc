@@ -62,9 +62,7 @@ void Kubelets::OnPodChange(PodId id, const Pod& before) {
 }
 
 void Kubelets::SetStatus(PodId id, StatusId status) {
-  Pod pod = snapshot_.pod(id);
-  pod.status = status;
-  snapshot_.UpdatePod(id, pod);
+  snapshot_.SetStatus(id, status);
   plane_.controllers().control().Touch(id);
 }
 

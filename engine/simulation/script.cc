@@ -117,7 +117,7 @@ void Script::Recover(NodeId id) {
     evictions_.Set(pod, kNever);
     kubelets_.Restart(pod);
   }
-  plane_.controllers().NoteNodes();
+  plane_.controllers().NoteNode(id);
 }
 
 void Script::OnPodChange(PodId id, const Pod& /*before*/) {

@@ -77,7 +77,6 @@ void TimedCloud::RunOnce(Time now) {
   }
   while (const std::optional<NodeId> node = starting_.TakeDue(now)) {
     plane_.FinishStarting(*node, inspector_);
-    plane_.controllers().NoteNodes();
   }
 
   std::vector<NodeId> joined;

@@ -23,7 +23,8 @@ ControlPlane::ControlPlane(Snapshot& snapshot, Scheduler& scheduler, Autoscaler&
 }
 
 void ControlPlane::RemoveNode(NodeId node, std::string_view cause) {
-  controllers_.ClearOut(node, cause);
+  controllers_.EvictAllFrom(node, cause);
+  controllers_.NoteNode(node);
   if (const NodeGroupId id = snapshot_.node(node).group) {
     const NodeGroup& group = snapshot_.group(id);
     // The cloud replaces a node that takes the group below its minimum.
@@ -44,6 +45,7 @@ void ControlPlane::FinishStarting(NodeId id, NodeInspector& inspector) {
     node.allocatable = cloud_.ExpectedOf(node.group).allocatable;
   }
   snapshot_.UpdateNode(id, node);
+  controllers_.NoteNode(id);
   snapshot_.notes().Assume("Nodes that are still starting are taken to become ready.");
 }
 
@@ -81,8 +83,8 @@ void ControlPlane::Welcome(std::span<const NodeId> nodes) {
   for (const NodeId node : nodes) {
     StartOwnPods(node);
     joined.Insert(node);
+    controllers_.NoteNode(node);
   }
-  controllers_.NoteNodes();
   RunControllers();
   Scheduler::Hooks hooks = SchedulerHooks();
   hooks.tries = [&](PodId pod) {

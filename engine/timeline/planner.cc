@@ -61,7 +61,7 @@ bool Planner::BootNodes() {
 
 // Any member may be a group's template, so it takes every kind to know that none would help.
 bool Planner::AskForNodes() {
-  if (snapshot().pending_pods().Count() == 0 && !options().autoscaler.enforce_node_group_min_size) {
+  if (snapshot().pending_pods().empty() && !options().autoscaler.enforce_node_group_min_size) {
     return false;
   }
   const Time time = after_all_waits();
@@ -81,19 +81,20 @@ void Planner::Settle() {
   BootNodes();
   SettlePods();
   for (int vain_rounds = 0; ledger().cycle.empty();) {
-    const IdVector<NodeGroupId, NodeGroup> before = snapshot().cluster().groups;
+    IdVector<NodeGroupId, int> sizes_before;
+    for (const NodeGroup& group : snapshot().cluster().groups) sizes_before.Add(group.size);
     if (!AskForNodes()) return;
     const std::int64_t placed_before = movable_pods_placed();
     const bool detoured = BootNodes();
     SettlePods();
-    if (movable_pods_placed() > placed_before || snapshot().pending_pods().Count() == 0) {
+    if (movable_pods_placed() > placed_before || snapshot().pending_pods().empty()) {
       vain_rounds = 0;
     } else if (!detoured && ++vain_rounds > kMostVainRounds) {
       for (const NodeGroupId id : snapshot().groups()) {
-        if (snapshot().group(id).size == before[id].size) continue;
+        if (snapshot().group(id).size == sizes_before[id]) continue;
         ledger().cycle.push_back(fmt::format(
             "{} keeps growing for pods that fit its template and not the nodes that boot.",
-            before[id].name));
+            snapshot().group(id).name));
       }
     }
   }

@@ -44,6 +44,7 @@ void DrainAndRemove(Planner& planner, NodeId node) {
     planner.RemoveNode(node, Ledger::kScaleDown);
   } else {
     RemoveTaint(snapshot, node, symbols::kToBeDeleted);
+    planner.controllers().NoteNode(node);
   }
   planner.Settle();
 }

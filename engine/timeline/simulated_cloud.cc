@@ -116,14 +116,6 @@ Symbol SimulatedCloud::NextName(const NodeGroup& group) {
   }
 }
 
-IdVector<NodeGroupId, int> SimulatedCloud::CountMembers() const {
-  IdVector<NodeGroupId, int> members(expected_.size());
-  for (const NodeId id : snapshot_.nodes()) {
-    if (const NodeGroupId group = snapshot_.node(id).group) ++members[group];
-  }
-  return members;
-}
-
 std::vector<SimulatedCloud::Machine> SimulatedCloud::Launch(NodeGroupId group, int count,
                                                             std::span<const Node> booting) const {
   const std::vector<Node> kinds = Bootable(group);
@@ -149,13 +141,12 @@ std::vector<SimulatedCloud::Machine> SimulatedCloud::Launch(NodeGroupId group, i
 }
 
 std::vector<SimulatedCloud::Machine> SimulatedCloud::LaunchUpcoming() {
-  const IdVector<NodeGroupId, int> members = CountMembers();
   std::vector<Machine> all;
   for (const NodeGroupId group : snapshot_.groups()) {
-    const int missing = snapshot_.group(group).size - members[group];
+    const int missing = snapshot_.group(group).size - snapshot_.CountMembers(group);
     if (missing <= 0) continue;
     const std::vector<Machine> machines = Launch(group, missing);
-    if (machines.empty()) snapshot_.Resize(group, members[group]);
+    if (machines.empty()) snapshot_.Resize(group, snapshot_.CountMembers(group));
     all.insert(all.end(), machines.begin(), machines.end());
   }
   return all;

@@ -38,7 +38,6 @@ class SimulatedCloud final : public Cloud {
   std::vector<Machine> LaunchUpcoming();
   // Adds the machine to the cluster, ready.
   NodeId Join(Node node, Time now);
-  IdVector<NodeGroupId, int> CountMembers() const;
 
   // From now on no node boots: of that group, or that the selector would match. Nor does one
   // that it matches go, since an outage takes the cloud's controls with it.

@@ -6,7 +6,7 @@
 #include <plimsoll/cluster/cluster.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/object.h>
-#include <plimsoll/cluster/template_digest.h>
+#include <plimsoll/cluster/own_annotations.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/formats/read/batch_decoder.h>
 #include <plimsoll/formats/read/descheduler_policy.h>
@@ -37,6 +37,16 @@ void CheckIsForeign(std::string_view kind, std::string_view api_version) {
   if (is_ours) throw InputError("kind", Quoted(kind) + " is not one of Plimsoll's: NodeGroup");
 }
 
+// Kubernetes stops serving the trial versions of a kind a few releases after its stable one.
+bool IsRetired(std::string_view api_version, const KindInfo& kind) {
+  const auto is_trial = [](std::string_view version) {
+    return version.find("alpha") != std::string_view::npos ||
+           version.find("beta") != std::string_view::npos;
+  };
+  return api_version != kind.api_version && kind.scope != KindInfo::Scope::kFile &&
+         is_trial(api_version) && !is_trial(kind.api_version);
+}
+
 void CompleteMetadata(const KindInfo& kind, JsonObject object, const std::string& default_namespace,
                       kube::ObjectMeta& metadata) {
   if (kind.scope != KindInfo::Scope::kNamespace) {
@@ -49,6 +59,23 @@ void CompleteMetadata(const KindInfo& kind, JsonObject object, const std::string
   } else if (metadata.name().empty()) {
     metadata.set_name(std::string(TextAt(object["metadata"], "generateName")));
     if (metadata.name().empty()) throw InputError("metadata.name", "is missing");
+  }
+}
+
+void AnnotateWorkload(JsonObject workload, kube::ObjectMeta& metadata) {
+  auto& annotations = *metadata.mutable_annotations();
+  // A saved workload has lost what is digested, and brings its annotation along.
+  if (FindValue(annotations, kTemplateDigestAnnotation) == nullptr) {
+    if (const std::uint64_t digest = DigestOfTemplate(workload)) {
+      SetValue(annotations, kTemplateDigestAnnotation, fmt::format("{:016x}", digest));
+    }
+  }
+  const std::string_view applied = TextAt(workload["metadata"]["annotations"],
+                                          "kubectl.kubernetes.io/last-applied-configuration");
+  simdjson::dom::parser parser;
+  if (!applied.empty() &&
+      parser.parse(applied.data(), applied.size())["spec"]["replicas"].is_number()) {
+    SetValue(annotations, kAppliedReplicasAnnotation, "true");
   }
 }
 
@@ -98,6 +125,11 @@ void BatchDecoder::DecodeElement(Json element, const ListType& list, DecodedBatc
   ++out.object_count;
   try {
     if (const std::optional<Kind> kind = FindKind(kind_name, api_version)) {
+      if (IsRetired(api_version, InfoOf(*kind))) {
+        out.items.emplace_back(DecodedBatch::Warning{
+            fmt::format("{} of {} is read as {}. A current cluster refuses the old version.",
+                        kind_name, api_version, InfoOf(*kind).api_version)});
+      }
       DecodeObject(*kind, AsObject(element), out);
     } else if (kind_name.ends_with("List")) {
       const ListType type{std::string(kind_name.substr(0, kind_name.size() - 4)),
@@ -149,14 +181,7 @@ void BatchDecoder::DecodeObject(Kind kind, JsonObject object, DecodedBatch& out)
   }
   out.bytes.Truncate(start);
   CompleteMetadata(info, object, default_namespace_, MutableMetadataOf(*message));
-  // A saved workload has lost what is digested, and brings its annotation along.
-  if (IsWorkload(kind) &&
-      FindValue(MetadataOf(*message).annotations(), kTemplateDigestAnnotation) == nullptr) {
-    if (const std::uint64_t digest = DigestOfTemplate(object)) {
-      SetValue(*MutableMetadataOf(*message).mutable_annotations(), kTemplateDigestAnnotation,
-               fmt::format("{:016x}", digest));
-    }
-  }
+  if (IsWorkload(kind)) AnnotateWorkload(object, MutableMetadataOf(*message));
   out.items.emplace_back(DecodedBatch::Message{kind, std::move(message)});
 }
 

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include <plimsoll/cluster/dumped_kinds.h>
-#include <plimsoll/cluster/template_digest.h>
+#include <plimsoll/cluster/own_annotations.h>
 #include <plimsoll/config/autoscaler_command.h>
 #include <plimsoll/formats/autoscaler_status.h>
 #include <plimsoll/formats/priorities.h>
@@ -34,9 +34,11 @@ bool IsKeptAnnotation(std::string_view key) {
       "machine.openshift.io/machine",
       "machine.openshift.io/memoryMb",
       "machine.openshift.io/vCPU",
+      kAppliedReplicasAnnotation,
       kTemplateDigestAnnotation,
       "pv.kubernetes.io/bind-completed",
       "scheduler.alpha.kubernetes.io/",
+      "storageclass.beta.kubernetes.io/is-default-class",
       "storageclass.kubernetes.io/is-default-class",
       "volume.beta.kubernetes.io/storage-class",
       "volume.kubernetes.io/selected-node",

@@ -109,6 +109,7 @@ bool IsServerDefault(std::string_view key, Json value) {
       {"apiVersion", R"("v1")"},
       {"defaultMode", "420"},
       {"divisor", R"("0")"},
+      {"dnsPolicy", R"("ClusterFirst")"},
       {"expirationSeconds", "3600"},
       {"failureThreshold", "3"},
       {"initialDelaySeconds", "0"},
@@ -138,19 +139,43 @@ Digest DigestOfMembers(Json object, std::initializer_list<std::string_view> keys
   Digest sum = 0;
   for (const std::string_view key : keys) {
     Json member;
-    if (object[key].get(member) == simdjson::SUCCESS) sum += Under(key, DigestAsWritten(member));
+    if (object[key].get(member) == simdjson::SUCCESS && !IsServerDefault(key, member))
+      sum += Under(key, DigestAsWritten(member));
   }
   return sum;
 }
 
+// The default is Always for an image whose tag is, or defaults to, `latest`.
+Digest DigestOfPullPolicy(Json container) {
+  const std::string_view image = TextAt(container, "image");
+  const std::string_view name = image.substr(image.rfind('/') + 1);
+  const bool is_latest = name.find(':') == std::string_view::npos ||
+                         name.substr(0, name.find('@')).ends_with(":latest");
+  const std::string_view policy = TextAt(container, "imagePullPolicy");
+  return policy.empty() || policy == (is_latest ? "Always" : "IfNotPresent") ? 0 : Under(policy, 1);
+}
+
 Digest DigestOfUnkeptContainer(Json container) {
-  return DigestOfMembers(container, {"command", "args", "workingDir", "env", "envFrom",
+  return DigestOfPullPolicy(container) +
+         DigestOfMembers(container, {"command", "args", "workingDir", "env", "envFrom",
                                      "volumeMounts", "livenessProbe", "readinessProbe",
                                      "startupProbe", "lifecycle", "securityContext"});
 }
 
 Digest DigestOfUnkeptVolume(Json volume) {
-  return DigestOfMembers(volume, {"configMap", "secret", "projected", "hostPath", "csi"});
+  return DigestOfMembers(
+      volume, {"configMap", "secret", "projected", "hostPath", "csi", "nfs", "downwardAPI"});
+}
+
+Digest DigestOfUnkeptSpec(Json spec) {
+  // The API server copies either name of this field to the other.
+  std::string_view account = TextAt(spec, "serviceAccountName");
+  if (account.empty()) account = TextAt(spec, "serviceAccount");
+  return (account.empty() ? 0 : Under(account, 1)) +
+         DigestOfMembers(
+             spec, {"automountServiceAccountToken", "dnsConfig", "dnsPolicy", "enableServiceLinks",
+                    "hostAliases", "imagePullSecrets", "readinessGates", "securityContext",
+                    "shareProcessNamespace", "subdomain"});
 }
 
 }  // namespace
@@ -171,6 +196,7 @@ std::uint64_t DigestOfTemplate(JsonObject workload) {
   Digest sum = of_list("containers", DigestOfUnkeptContainer) +
                of_list("initContainers", DigestOfUnkeptContainer) +
                of_list("volumes", DigestOfUnkeptVolume);
+  if (Json spec; pod["spec"].get(spec) == simdjson::SUCCESS) sum += DigestOfUnkeptSpec(spec);
   if (JsonObject annotations;
       pod["metadata"]["annotations"].get(annotations) == simdjson::SUCCESS) {
     for (const auto [key, value] : annotations) {

@@ -4,21 +4,10 @@
 
 #include <plimsoll/predicates/filter.h>
 
-// Each is in the file of its name. `options` outlives the filter.
 namespace plimsoll::filters {
 
-std::unique_ptr<Filter> NodeUnschedulable(Snapshot& snapshot, const FilterOptions& options);
-std::unique_ptr<Filter> NodeName(Snapshot& snapshot, const FilterOptions& options);
-std::unique_ptr<Filter> TaintToleration(Snapshot& snapshot, const FilterOptions& options);
-std::unique_ptr<Filter> NodeAffinity(Snapshot& snapshot, const FilterOptions& options);
-std::unique_ptr<Filter> NodePorts(Snapshot& snapshot, const FilterOptions& options);
-std::unique_ptr<Filter> NodeResourcesFit(Snapshot& snapshot, const FilterOptions& options);
-std::unique_ptr<Filter> VolumeRestrictions(Snapshot& snapshot, const FilterOptions& options);
-std::unique_ptr<Filter> NodeVolumeLimits(Snapshot& snapshot, const FilterOptions& options);
-std::unique_ptr<Filter> VolumeBinding(Snapshot& snapshot, const FilterOptions& options);
-std::unique_ptr<Filter> VolumeZone(Snapshot& snapshot, const FilterOptions& options);
-std::unique_ptr<Filter> PodTopologySpread(Snapshot& snapshot, const FilterOptions& options);
-std::unique_ptr<Filter> InterPodAffinity(Snapshot& snapshot, const FilterOptions& options);
+// The type of a built-in filter's factory. `options` outlives the filter.
+using Factory = std::unique_ptr<Filter>(Snapshot& snapshot, const FilterOptions& options);
 
 // The base of the built-in filters.
 class BuiltIn : public Filter {

@@ -57,7 +57,7 @@ class InterPodAffinityFilter final : public BuiltIn {
       // The first of pods that want to be together has nobody to join.
       const bool is_first = is_own_company && std::ranges::none_of(tallies, &Tally::total);
       for (const Tally* tally : tallies) {
-        nodes &= tally->domains().labelled().word(word);
+        nodes &= tally->topology().labelled().word(word);
         if (is_first) continue;
         nodes = KeepIf<NodeId>(word, nodes, [&](NodeId node) { return tally->At(node) > 0; });
       }

@@ -62,8 +62,12 @@ class NodeAffinityFilter final : public BuiltIn {
   void Require(NodeSelectionId id, const char* reason, Checklist& list) {
     const NodeSelection& selection = dictionary_[id];
     if (selection.MatchesEverything()) return;
-    const auto matches = [this, &selection](const Node& node) {
-      return Matches(dictionary_, selection, node);
+    // A group's nodes share their labels, and mostly follow one another.
+    const auto matches = [this, &selection, reads_names = ReadsNames(selection),
+                          labels = LabelSetId(), verdict = false](const Node& node) mutable {
+      if (reads_names || std::exchange(labels, node.labels) != node.labels)
+        verdict = Matches(dictionary_, selection, node);
+      return verdict;
     };
     list.checks.push_back({reason, Check::Trend::kFixed, memos_.Remembering(id, matches)});
   }

@@ -21,6 +21,7 @@ class NodeResourcesFitFilter final : public BuiltIn {
                       Word nodes) { return columns.WithRoom(word, nodes, request); },
           .resolvable = true,
           .joins_previous = list.checks.size() > first,
+          .room = request,
       });
     }
   }

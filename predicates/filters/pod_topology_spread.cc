@@ -23,7 +23,7 @@ class PodTopologySpreadFilter final : public BuiltIn {
       list.checks.push_back(
           {"node(s) didn't match pod topology spread constraints (missing required label)",
            Check::Trend::kFixed, [&tally](std::size_t word, Word nodes) {
-             return nodes & tally.domains().labelled().word(word);
+             return nodes & tally.topology().labelled().word(word);
            }});
       list.checks.push_back({
           .reason = "node(s) didn't match pod topology spread constraints",
@@ -31,7 +31,7 @@ class PodTopologySpreadFilter final : public BuiltIn {
           .keep =
               [&tally, allowed_lead, min_domains = constraint.min_domains](std::size_t word,
                                                                            Word nodes) {
-                const int lowest = tally.domains().size() < min_domains ? 0 : tally.Lowest();
+                const int lowest = tally.domain_count() < min_domains ? 0 : tally.Lowest();
                 return KeepIf<NodeId>(word, nodes, [&](NodeId node) {
                   return tally.At(node) - lowest <= allowed_lead;
                 });

@@ -4,43 +4,45 @@ namespace plimsoll {
 
 ScatteredSearch::ScatteredSearch(const NodeSet& among, std::uint64_t seed)
     : random_(seed), order_(among.ToVector()), places_(among.word_count() * kWordBits) {
-  for (std::size_t word = 0; word < among.word_count(); ++word) among_.push_back(among.word(word));
+  for (std::size_t word = 0; word < among.word_count(); ++word) {
+    if (among.word(word) != 0) among_.push_back({word, among.word(word)});
+  }
   random_.Shuffle(order_);
   for (std::size_t place = 0; place < order_.size(); ++place) places_[order_[place]] = place;
 }
 
-std::vector<Word>& ScatteredSearch::OpenNodesOf(const PodFit& fit) {
+std::vector<ScatteredSearch::Slice>& ScatteredSearch::OpenNodesOf(const PodFit& fit) {
   constexpr std::size_t kMostWords = std::size_t{1} << 20;
   if (open_.size() * among_.size() > kMostWords) open_.clear();
   return open_.try_emplace(fit.serial(), among_).first->second;
 }
 
-NodeId ScatteredSearch::NearestByWords(const PodFit& fit, std::vector<Word>& open,
+NodeId ScatteredSearch::NearestByWords(const PodFit& fit, std::vector<Slice>& open,
                                        std::size_t start) const {
   NodeId nearest;
   std::size_t least = order_.size();
-  for (std::size_t word = 0; word < open.size(); ++word) {
-    if (open[word] == 0) continue;
-    open[word] = fit.KeepFixed(word, fit.KeepNarrowing(word, open[word]));
-    for (Word left = fit.KeepShifting(word, open[word]); left != 0; left &= left - 1) {
+  for (auto& [word, nodes] : open) {
+    nodes = fit.KeepFixed(word, fit.KeepNarrowing(word, nodes));
+    for (Word left = fit.KeepShifting(word, nodes); left != 0; left &= left - 1) {
       const auto node = FirstOf<NodeId>(word, left);
       const std::size_t distance =
           places_[node] + (places_[node] < start ? order_.size() : 0) - start;
       if (distance < least) std::tie(least, nearest) = std::pair(distance, node);
     }
   }
+  std::erase_if(open, [](const Slice& each) { return each.nodes == 0; });
   return nearest;
 }
 
 // Where many nodes fit, a few steps along the list find one. Where few do, all are quickly listed.
 NodeId ScatteredSearch::Next(const PodFit& fit) {
   if (order_.empty()) return {};
-  std::vector<Word>& open = OpenNodesOf(fit);
+  std::vector<Slice>& open = OpenNodesOf(fit);
   const std::size_t start = random_.Below(order_.size());
   std::size_t place = start;
-  for (std::size_t steps = std::min(2 * open.size(), order_.size()); steps > 0; --steps) {
+  for (std::size_t steps = open.size(); steps > 0; --steps) {
     const NodeId node = order_[place];
-    if ((open[WordOf(node)] & BitOf(node)) != 0 && fit.Fits(node)) return node;
+    if (fit.Fits(node)) return node;
     if (++place == order_.size()) place = 0;
   }
   return NearestByWords(fit, open, start);

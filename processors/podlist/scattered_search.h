@@ -25,15 +25,21 @@ class ScatteredSearch {
   NodeId Next(const PodFit& fit);
 
  private:
-  std::vector<Word>& OpenNodesOf(const PodFit& fit);
-  NodeId NearestByWords(const PodFit& fit, std::vector<Word>& open, std::size_t start) const;
+  // Some nodes of one word.
+  struct Slice {
+    std::size_t word;
+    Word nodes;
+  };
 
-  std::vector<Word> among_;
+  std::vector<Slice>& OpenNodesOf(const PodFit& fit);
+  NodeId NearestByWords(const PodFit& fit, std::vector<Slice>& open, std::size_t start) const;
+
+  std::vector<Slice> among_;
   Random random_;
   std::vector<NodeId> order_;
   IdVector<NodeId, std::size_t> places_;  // In `order_`.
   // By a fit's serial, the nodes that are not known to be closed to it for good.
-  absl::flat_hash_map<std::uint64_t, std::vector<Word>> open_;
+  absl::flat_hash_map<std::uint64_t, std::vector<Slice>> open_;
 };
 
 }  // namespace plimsoll

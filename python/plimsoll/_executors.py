@@ -55,9 +55,10 @@ def _on_threads(job: Job, indices: list[int], threads: Executor) -> Runs:
         call.stop()
 
 
-def _on_dask(job: Job, indices: list[int], client: Any, executor: Executor) -> Runs:
+def _on_dask(job: Job, indices: list[int], executor: Any) -> Runs:
     # As a task's result, and not scattered, the job outlives the loss of any worker.
-    shared = client.submit(_same, job, pure=False)
+    # The executor's options may confine it to some workers.
+    shared = executor._client.submit(_same, job, **{**executor._kwargs, "pure": False})
     yield from _as_they_finish({executor.submit(_run, shared, each): each for each in indices})
 
 
@@ -104,10 +105,8 @@ def finished_runs(job: Job, indices: list[int], executor: Any, threads: int | No
             yield from _on_threads(job, indices, own)
     elif isinstance(executor, ThreadPoolExecutor):
         yield from _on_threads(job, indices, executor)
-    elif type(executor).__module__.startswith("distributed."):
-        client = executor._client if isinstance(executor, Executor) else executor  # type: ignore[attr-defined]
-        yield from _on_dask(
-            job, indices, client, executor if client is not executor else client.get_executor()
-        )
+    elif any(each.__module__.startswith("distributed.") for each in type(executor).__mro__):
+        is_client = not isinstance(executor, Executor)
+        yield from _on_dask(job, indices, executor.get_executor() if is_client else executor)
     else:
         yield from _on_any(job, indices, executor)

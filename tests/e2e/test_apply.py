@@ -6,6 +6,7 @@ import json
 import pytest
 from kube import (
     annotated,
+    budget,
     claim_template,
     deployment,
     hpa,
@@ -69,6 +70,7 @@ def test_a_clusters_own_manifests_change_nothing(tmp_path, form):
         {"command": ["serve", "--fast"]},
         {"envFrom": [{"configMapRef": {"name": "settings-5f6b"}}]},
         {"readinessProbe": {"httpGet": {"port": 80}}},
+        {"imagePullPolicy": "Always"},
     ],
 )
 def test_a_change_to_what_is_not_kept_is_a_rollout_all_the_same(running, container):
@@ -77,6 +79,46 @@ def test_a_change_to_what_is_not_kept_is_a_rollout_all_the_same(running, contain
     after = before.after([changed])
     assert len(after.result["placements"]) == 2
     assert not after.after([changed]).result["placements"]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"serviceAccountName": "web"},
+        {"securityContext": {"runAsUser": 1000}},
+        {"imagePullSecrets": [{"name": "registry"}]},
+        {"dnsPolicy": "Default"},
+        {"volumes": [{"name": "tmp", "emptyDir": {"sizeLimit": "1Gi"}}]},
+    ],
+)
+def test_so_is_a_change_to_the_pod_as_a_whole(running, fields):
+    volumes = {"volumes": [{"name": "tmp", "emptyDir": {}}]}
+    before = running(node("n"), deployment("web", 2, pod_spec(**volumes)))
+    after = before.after([deployment("web", 2, pod_spec(**{**volumes, **fields}))])
+    assert len(after.result["placements"]) == 2
+
+
+def test_a_paused_deployment_stays_paused_and_cannot_be_restarted(running):
+    paused = running(node("n"), deployment("web", 2)).after([deployment("web", 2, paused=True)])
+    assert paused.after([deployment("web", 2, V2)]).images("web") == {"app:1": 2}
+    assert "is paused" in paused.refusal_of("--restart", "deploy/web")
+
+
+def test_a_retired_version_and_a_job_of_another_controller_get_warnings(running):
+    old = {**budget("web", minAvailable=1), "apiVersion": "policy/v1beta1"}
+    after = running(node("n")).after([old, job("train", managedBy="example.com/queue")])
+    assert after.said("warnings", "policy/v1beta1 is read as policy/v1")
+    assert after.said("warnings", 'managedBy "example.com/queue"')
+
+
+def test_a_claim_gets_the_class_that_has_the_old_mark_of_the_default(running):
+    storage = annotated(
+        zonal_storage(), {"storageclass.beta.kubernetes.io/is-default-class": "true"}
+    )
+    claim = claim_template()
+    del claim["spec"]["storageClassName"]
+    after = running(node("n"), storage).after([stateful_set("db", 1, volumeClaimTemplates=[claim])])
+    assert after.spread("db") == {"n": 1}
 
 
 def test_a_new_checksum_annotation_is_a_rollout(running):
@@ -115,12 +157,17 @@ def test_the_api_servers_defaults_and_spellings_are_no_change(running):
         container=stored,
         volumes=[{"name": "settings", "configMap": {"name": "web", "defaultMode": 420}}],
         schedulerName="default-scheduler",
+        dnsPolicy="ClusterFirst",
+        securityContext={},
+        serviceAccount="web",
+        serviceAccountName="web",
         terminationGracePeriodSeconds=30,
     )
     manifest = pod_spec(
         "0.5",
         container=written,
         volumes=[{"name": "settings", "configMap": {"name": "web"}}],
+        serviceAccount="web",
     )
     before = running(node("n"), deployment("web", 2, live))
     assert before.after([deployment("web", 2, manifest)]).pods("web") == before.pods("web")
@@ -133,6 +180,17 @@ def test_replicas_that_are_left_out_are_todays_or_the_hpas_minimum(running):
     new = cluster.after([deployment("api", None), hpa("api", 3, 9)])
     assert new.spread("api") == {"n": 3}
     assert new.said("assumed", "Deployment/default/api runs its HPA's minimum of 3 replicas")
+
+
+@pytest.mark.parametrize("applied", [3, None])
+def test_replicas_that_kubectl_would_reset_get_a_warning(running, applied):
+    last = {
+        "kubectl.kubernetes.io/last-applied-configuration": json.dumps(deployment("web", applied))
+    }
+    after = running(node("n"), annotated(deployment("web", 3), last)).after(
+        [deployment("web", None)]
+    )
+    assert after.said("warnings", "kubectl apply sets them to 1") == (applied is not None)
 
 
 def test_replicas_outside_the_bounds_of_an_hpa_that_comes_later_get_a_warning(running):
@@ -171,6 +229,15 @@ REFUSED = {
         "db", 1, volumeClaimTemplates=[claim_template("20Gi")]
     ),
     "spec.template: Invalid value: field is immutable": job("migrate", V2),
+    "spec.completions: Invalid value: field is immutable": job("migrate", completions=5),
+    "are forbidden": stateful_set(
+        "db", 1, volumeClaimTemplates=[claim_template()], serviceName="other"
+    ),
+    "when strategy `type` is 'Recreate'": deployment(
+        "web", 1, strategy={"type": "Recreate", **rolling(1, 1)}
+    ),
+    "cannot be both set": budget("web", minAvailable=1, maxUnavailable=1),
+    "volumeBindingMode: Invalid value": {**zonal_storage(), "volumeBindingMode": "Immediate"},
 }
 
 

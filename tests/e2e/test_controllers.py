@@ -231,6 +231,22 @@ def test_a_budget_follows_its_pods(running):
     assert allowed(before.after("--scale", "deploy/web=6")) == 2
 
 
+@pytest.mark.parametrize(
+    ("workload", "spec", "allowed"),
+    [
+        (deployment("web", 3), {}, 0),
+        (job("web", parallelism=3), {"maxUnavailable": 1}, 0),
+        (job("web", parallelism=3), {"minAvailable": "10%"}, 0),
+        (job("web", parallelism=3), {"minAvailable": 1}, 2),
+    ],
+)
+def test_a_budget_that_can_count_no_replicas_allows_nothing(running, workload, spec, allowed):
+    (saved,) = (
+        running(node("n"), workload, budget("web", **spec)).objects("PodDisruptionBudget").values()
+    )
+    assert saved["status"]["disruptionsAllowed"] == allowed
+
+
 def test_a_quota_follows_its_pods(running):
     full = running(node("n", cpu=16), quota({"requests.cpu": "5"}), deployment("old", 3))
     refused = full.after([deployment("new", 4)])

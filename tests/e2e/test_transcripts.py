@@ -75,3 +75,11 @@ def test_pages_python_runs(page):
     )
     assert blocks
     subprocess.run([sys.executable, "-c", "".join(blocks)], cwd=ROOT, timeout=120, check=True)
+
+
+def test_the_commands_that_repeat_the_largest_figure_run(tmp_path):
+    lines = re.findall(r"^build/(.*)", (ROOT / "docs/performance.md").read_text(), re.MULTILINE)
+    for line in lines:
+        program, *words = line.split()
+        printed = subprocess.check_output([PROGRAM.parent / program, *words], cwd=tmp_path)
+    assert b"nodes" in printed

@@ -22,16 +22,16 @@ std::string Kubectl(const Snapshot& snapshot, PodId pod, std::string_view rest) 
   return fmt::format("kubectl -n {} {}", ShellWord(name), rest);
 }
 
-// The command that merges JSON into the template of the pod's workload; none if that cannot change.
-std::optional<std::string> PatchTemplate(const Snapshot& snapshot, PodId pod,
+// The command that patches the pod's workload; none if its template cannot change.
+std::optional<std::string> PatchWorkload(const Snapshot& snapshot, PodId pod,
                                          std::string_view json) {
   const std::string workload = WorkloadNameOf(snapshot.cluster(), snapshot.cohort(pod));
   const std::string kind = workload.substr(0, workload.find('/'));
   if (kind != "Deployment" && kind != "StatefulSet") return std::nullopt;
   return Kubectl(snapshot, pod,
-                 fmt::format("patch {} -p {}",
+                 fmt::format("patch {}{} -p {}",
                              ShellWord(Lowercase(kind) + workload.substr(workload.rfind('/'))),
-                             ShellWord(fmt::format(R"({{"spec": {{"template": {}}}}})", json))));
+                             json.starts_with('[') ? " --type=json" : "", ShellWord(json)));
 }
 
 void SetCohort(Snapshot& snapshot, PodId id, CohortId cohort) {
@@ -51,9 +51,10 @@ Remedy Annotate(const Snapshot& snapshot, PodId pod, Symbol annotation, const st
     parts.metadata = dictionary.InternMetadata(metadata.SerializeAsString());
     SetCohort(edited, pod, dictionary.Intern(parts));
   };
-  const std::string json = fmt::format(R"({{"metadata": {{"annotations": {{{:?}: {}}}}}}})", key,
-                                       value.empty() ? "null" : fmt::format("{:?}", value));
-  if (auto patch = PatchTemplate(snapshot, pod, json))
+  const std::string json =
+      fmt::format(R"({{"spec": {{"template": {{"metadata": {{"annotations": {{{:?}: {}}}}}}}}}}})",
+                  key, value.empty() ? "null" : fmt::format("{:?}", value));
+  if (auto patch = PatchWorkload(snapshot, pod, json))
     return {"annotate", "workload", *patch, apply};
   const std::string command =
       fmt::format("annotate --overwrite {} {}", ShellWord("pod/" + snapshot.pod(pod).Name()),
@@ -83,16 +84,17 @@ std::optional<Remedy> AddBudget(const Snapshot& snapshot, PodId pod) {
              dictionary[value]);
     terms.push_back(fmt::format("{}={}", name, dictionary[value]));
   }
-  if (workload.empty() || terms.empty()) return std::nullopt;
   std::ranges::sort(terms);
   const std::string name = workload.substr(workload.rfind('/') + 1);
+  if (!BudgetsCanCountReplicas(snapshot.cohort(pod)) || terms.empty() || name.starts_with('-'))
+    return std::nullopt;
   budget.mutable_metadata()->set_name(name);
   budget.mutable_metadata()->set_namespace_(
       std::string(dictionary[snapshot.cohort(pod).namespace_name]));
   budget.mutable_spec()->mutable_max_unavailable()->set_text("1");
   const std::string command =
-      fmt::format("create pdb --max-unavailable=1 {} -- {}",
-                  ShellWord(fmt::format("--selector={}", fmt::join(terms, ","))), ShellWord(name));
+      fmt::format("create pdb {} --max-unavailable=1 {}", ShellWord(name),
+                  ShellWord(fmt::format("--selector={}", fmt::join(terms, ","))));
   return Remedy{"add", "disruption budget", Kubectl(snapshot, pod, command),
                 [budget](Snapshot& edited, AutoscalerOptions&) {
                   Put(edited, Kind::kPodDisruptionBudget, budget);
@@ -103,17 +105,23 @@ std::optional<Remedy> AddBudget(const Snapshot& snapshot, PodId pod) {
 // Lets one more pod be unavailable than is now, in each budget that allows none.
 Remedy RelaxBudgets(const RemedyContext& context, PodId pod) {
   const Snapshot& snapshot = context.view.snapshot;
-  std::vector<ObjectKey> spent = context.judge.budgets().Covering(pod);
-  std::erase_if(spent, [&](const ObjectKey& key) { return context.judge.budgets().Left(key) > 0; });
+  BudgetTracker& budgets = context.judge.budgets();
+  std::vector<ObjectKey> spent;
+  std::ranges::copy_if(budgets.Covering(pod), std::back_inserter(spent),
+                       [&](const ObjectKey& key) { return budgets.Left(key) < 1; });
   std::vector<std::string> commands;
   for (const ObjectKey& key : spent) {
     const auto& status = snapshot.objects().Find(key)->As<kube::PodDisruptionBudget>().status();
     const auto unavailable = std::int64_t{status.expected_pods()} - status.current_healthy();
+    const std::string fields = BudgetsCanCountReplicas(snapshot.cohort(pod))
+                                   ? fmt::format(R"("minAvailable": null, "maxUnavailable": {})",
+                                                 std::max<std::int64_t>(0, unavailable) + 1)
+                                   : fmt::format(R"("minAvailable": {}, "maxUnavailable": null)",
+                                                 std::max(status.current_healthy(), 1) - 1);
     commands.push_back(Kubectl(
         snapshot, pod,
-        fmt::format(R"(patch {} -p '{{"spec": {{"minAvailable": null, "maxUnavailable": {}}}}}')",
-                    ShellWord(fmt::format("pdb/{}", snapshot.dictionary()[key.name])),
-                    std::max<std::int64_t>(0, unavailable) + 1)));
+        fmt::format(R"(patch {} -p '{{"spec": {{{}}}}}')",
+                    ShellWord(fmt::format("pdb/{}", snapshot.dictionary()[key.name])), fields)));
   }
   const auto apply = [spent](Snapshot& edited, AutoscalerOptions&) {
     for (const ObjectKey& key : spent) {
@@ -133,16 +141,16 @@ Remedy RelaxBudgets(const RemedyContext& context, PodId pod) {
 // Sets a field of each of the pod's hard spread constraints.
 std::optional<Remedy> RelaxSpread(const Snapshot& snapshot, PodId pod, std::string_view field,
                                   std::string_view value, auto set) {
-  std::vector<std::string> patches;
-  for (const SpreadConstraint& constraint : snapshot.shape(pod).spread) {
-    if (!constraint.required) continue;
-    patches.push_back(fmt::format(R"({{"topologyKey": {:?}, {:?}: {:?}}})",
-                                  snapshot.dictionary()[constraint.topology_key], field, value));
+  // By their places, since a merge would go by topologyKey, which two of them may share.
+  std::vector<std::string> steps;
+  const auto& constraints = snapshot.shape(pod).spread;
+  for (std::size_t i = 0; i < constraints.size(); ++i) {
+    if (!constraints[i].required) continue;
+    steps.push_back(fmt::format(
+        R"({{"op": "add", "path": "/spec/template/spec/topologySpreadConstraints/{}/{}", "value": {:?}}})",
+        i, field, value));
   }
-  const std::optional<std::string> patch =
-      PatchTemplate(snapshot, pod,
-                    fmt::format(R"({{"spec": {{"topologySpreadConstraints": [{}]}}}})",
-                                fmt::join(patches, ", ")));
+  const auto patch = PatchWorkload(snapshot, pod, fmt::format("[{}]", fmt::join(steps, ", ")));
   if (!patch) return std::nullopt;
   const auto relax = [=](kube::PodSpec& spec) {
     for (auto& constraint : *spec.mutable_topology_spread_constraints())

@@ -42,7 +42,7 @@ class ConflictSweep {
   }
 
   void ReportFewest() {
-    if (evicted_.Count() == 0) return;
+    if (evicted_.empty()) return;
     DescheduleReport::Conflicts report{.eviction_count = evicted_.Count()};
     if (BuildGraph()) {
       const Cover cover = FewestEvictions(graph_);

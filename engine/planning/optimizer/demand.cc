@@ -27,12 +27,12 @@ class Showroom {
   // A habit gives way where the pod's own constraints refuse every machine within it, but not
   // where the catalog lacks them.
   SlotSet SlotsFor(const PodFit& fit, const Habit& habit) {
-    if (Within(habit).Count() == 0) return {};
+    if (Within(habit).empty()) return {};
     const Habit any_capacity{habit.architectures, habit.gpu_models, true, true};
     const Habit any_architecture{{}, habit.gpu_models, habit.on_demand, habit.spot};
     const Habit either{{}, habit.gpu_models, true, true};
     for (const Habit& tried : {habit, any_capacity, any_architecture, either}) {
-      if (Keep(fit, tried, /*needs_room=*/false).Count() > 0) return Keep(fit, tried, true);
+      if (!Keep(fit, tried, /*needs_room=*/false).empty()) return Keep(fit, tried, true);
     }
     return {};
   }
@@ -168,7 +168,7 @@ Demand AssessDemand(Snapshot& snapshot, Scheduler& scheduler, const Market& mark
         const PodFit& fit = scheduler.FrameworkOf(pod).checker().FitOf(pod);
         if (snapshot.shape(pod).gated) {
           verdict.why_none = "its scheduling gates hold it back";
-        } else if (SlotSet slots = showroom.SlotsFor(fit, habit); slots.Count() > 0) {
+        } else if (SlotSet slots = showroom.SlotsFor(fit, habit); !slots.empty()) {
           verdict.breed = demand.breeds.Add({.slots = std::move(slots)});
         } else {
           verdict.why_none = showroom.WhyNone(fit, pod, habit);

@@ -165,7 +165,7 @@ Market MakeMarket(Planner& planner, IdVector<OfferId, Offer> offers,
       booted.emplace(snapshot.AddNode(node), slot);
     }
   }
-  planner.controllers().NoteNodes();
+  for (const auto& [node, slot] : booted) planner.controllers().NoteNode(node);
   planner.RunControllers();
   for (const PodId pod : snapshot.pending_pods()) {
     const auto found = booted.find(snapshot.FindNode(snapshot.pod(pod).pinned_node));

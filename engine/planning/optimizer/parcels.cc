@@ -54,7 +54,7 @@ class Rehearsal {
       const std::size_t zone = (first_zone + step) % market_.zone_count;
       SlotSet slots =
           SlotsThat(fitting, [&](SlotId slot) { return market_.slots[slot].zone == zone; });
-      if (slots.Count() == 0) continue;
+      if (slots.empty()) continue;
       const NodeId node =
           snapshot_.AddNode(Boundless(snapshot_.dictionary(), market_.slots[*slots.begin()].node));
       parcels_[node] = {{pod}, std::move(slots)};
@@ -87,7 +87,7 @@ class Rehearsal {
                         room.value;
                });
       });
-      if (slots.Count() == 0) continue;
+      if (slots.empty()) continue;
       parcel.slots = std::move(slots);
       parcel.pods.push_back(pod);
       scheduler_.Start(pod, node, {});

@@ -22,12 +22,6 @@ bool IsMovable(const Snapshot& snapshot, PodId id) {
          !(pod.node && IsHeldFixed(snapshot.dictionary(), snapshot.node(pod.node)));
 }
 
-void SetPodStatus(Snapshot& snapshot, PodId id, StatusId status) {
-  Pod pod = snapshot.pod(id);
-  pod.status = status;
-  snapshot.UpdatePod(id, pod);
-}
-
 // "system-m6i-large-spot", and fit to be a label's value.
 std::string NameOf(const Offer& offer, std::set<std::string>& taken) {
   std::string stem = Lowercase(
@@ -96,7 +90,7 @@ void MakeAllPods(Planner& planner) {
     planner.RunControllers();
     for (const PodId pod : snapshot.pending_pods().ToVector()) {
       if (snapshot.pod(pod).status == running || snapshot.shape(pod).gated) continue;
-      SetPodStatus(snapshot, pod, running);
+      snapshot.SetStatus(pod, running);
       planner.controllers().control().Touch(pod);
       has_started = true;
     }
@@ -146,8 +140,7 @@ std::vector<std::pair<OfferId, kube::NodeGroup>> BuildNodes(Planner& planner, co
     for (const PodId pod : pods) planner.scheduler().Start(pod, nodes.back(), planner.now());
   }
   for (const PodId pod : snapshot.pending_pods().ToVector()) {
-    if (!snapshot.shape(pod).gated)
-      SetPodStatus(snapshot, pod, NewPodStatus(snapshot.dictionary()));
+    if (!snapshot.shape(pod).gated) snapshot.SetStatus(pod, NewPodStatus(snapshot.dictionary()));
   }
 
   std::vector<std::pair<OfferId, kube::NodeGroup>> groups;

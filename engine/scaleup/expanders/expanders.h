@@ -4,15 +4,12 @@
 
 #include <plimsoll/engine/scaleup/expander.h>
 
-// Each is in the file of its name.
 namespace plimsoll::expanders {
 
-std::unique_ptr<Expander> LeastWaste(const ExpanderInputs& inputs);
-std::unique_ptr<Expander> MostPods(const ExpanderInputs& inputs);
-std::unique_ptr<Expander> LeastNodes(const ExpanderInputs& inputs);
-std::unique_ptr<Expander> ByPriority(const ExpanderInputs& inputs);
-std::unique_ptr<Expander> ByPrice(const ExpanderInputs& inputs);
-std::unique_ptr<Expander> AtRandom(const ExpanderInputs& inputs);
+using Factory = std::unique_ptr<Expander>(const ExpanderInputs& inputs);
+
+// It also breaks the ties that every other leaves.
+Factory AtRandom;
 
 // The base of the built-in expanders.
 class BuiltIn : public Expander {

@@ -1,14 +1,46 @@
 #include <cmath>
 
+#include <plimsoll/base/vectorised.h>
 #include <plimsoll/engine/scheduler/scorers/scorers.h>
 
 namespace plimsoll::scorers {
 namespace {
 
-// The population's. With two values the scheduler takes a shortcut, whose rounding differs.
+// The fraction of a resource that the node lacks.
+constexpr double kLacking = -1;
+
+// How much of the resource would be in use with the pod on each node.
+PLIMSOLL_VECTORISED void MeasureFractions(ResourceColumns::Column column, std::int64_t request,
+                                          std::span<const NodeId> nodes,
+                                          std::span<double> fractions) {
+#pragma omp simd
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const std::int64_t allocatable = column.allocatable[nodes[i].index()];
+    const std::int64_t used = request + allocatable - column.free[nodes[i].index()];
+    const double fraction = ToDouble(used) / ToDouble(allocatable);
+    const double capped = fraction < 1 ? fraction : 1;
+    fractions[i] = allocatable > 0 ? capped : kLacking;
+  }
+}
+
+// For two values the scheduler takes this shortcut, whose rounding differs.
+double DeviationOfTwo(double one, double other) { return std::abs((one - other) / 2); }
+
+Score ScoreOfDeviation(double deviation) { return static_cast<int>((1 - deviation) * kMaxScore); }
+
+PLIMSOLL_VECTORISED void ScorePairs(std::span<const double> ones, std::span<const double> others,
+                                    std::span<Score> scores) {
+#pragma omp simd
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    const Score score = ScoreOfDeviation(DeviationOfTwo(ones[i], others[i]));
+    scores[i] = (ones[i] < others[i] ? ones[i] : others[i]) == kLacking ? kMaxScore : score;
+  }
+}
+
+// The population's.
 double StandardDeviation(std::span<const double> values) {
   if (values.size() < 2) return 0;
-  if (values.size() == 2) return std::abs((values[0] - values[1]) / 2);
+  if (values.size() == 2) return DeviationOfTwo(values[0], values[1]);
   const auto count = static_cast<double>(values.size());
   double sum = 0;
   for (const double value : values) sum += value;
@@ -23,26 +55,35 @@ class BalancedAllocationScorer final : public BuiltIn {
   using BuiltIn::BuiltIn;
 
   void ScoreNodes(PodId pod, std::span<const NodeId> nodes, std::span<Score> scores) override {
-    Amounts requests;
+    std::size_t count = 0;
+    bool requests_any = false;
     for (const auto& each : options_.balanced_resources) {
       const std::int64_t request = AmountOf(snapshot_.shape(pod).requests, each.resource);
-      if (IsScored(each.resource, request)) requests.push_back({each.resource, request});
+      if (!IsScored(each.resource, request)) continue;
+      requests_any |= request != 0;
+      fractions_[count].resize(nodes.size());
+      MeasureFractions(snapshot_.columns().ColumnOf(each.resource), request, nodes,
+                       fractions_[count++]);
     }
-    if (std::ranges::none_of(requests, &Amount::value)) return;
+    if (!requests_any) return;
+    if (count == 2) {
+      ScorePairs(fractions_[0], fractions_[1], scores);
+      return;
+    }
 
-    const ResourceColumns& columns = snapshot_.columns();
-    std::vector<double> fractions(requests.size());
+    std::vector<double> of_node;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-      std::size_t count = 0;
-      for (const auto& [resource, request] : requests) {
-        const auto allocatable = static_cast<double>(columns.Allocatable(nodes[i], resource));
-        const auto used = static_cast<double>(request + columns.Requested(nodes[i], resource));
-        if (allocatable > 0) fractions[count++] = std::min(used / allocatable, 1.0);
+      of_node.clear();
+      for (const std::vector<double>& column : std::span(fractions_).first(count)) {
+        if (column[i] != kLacking) of_node.push_back(column[i]);
       }
-      const double deviation = StandardDeviation(std::span(fractions).first(count));
-      scores[i] = static_cast<Score>((1 - deviation) * kMaxScore);
+      scores[i] = ScoreOfDeviation(StandardDeviation(of_node));
     }
   }
+
+ private:
+  // For each resource, each node's.
+  std::vector<std::vector<double>> fractions_{options_.balanced_resources.size()};
 };
 
 }  // namespace

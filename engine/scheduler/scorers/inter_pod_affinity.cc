@@ -11,7 +11,7 @@ class InterPodAffinityScorer final : public BuiltIn {
 
   void ScoreNodes(PodId pod, std::span<const NodeId> nodes, std::span<Score> scores) override {
     const auto add = [&](const PodQuery& pods, Symbol topology_key, Score weight) {
-      const Tally& tally = snapshot_.census().TallyOf(pods, {topology_key});
+      const Tally& tally = snapshot_.census().TallyOf(pods, {topology_key}, Census::Use::kScores);
       if (tally.total() == 0) return;
       for (std::size_t i = 0; i < nodes.size(); ++i) scores[i] += weight * tally.At(nodes[i]);
     };
@@ -36,7 +36,9 @@ class InterPodAffinityScorer final : public BuiltIn {
 
  private:
   static void Stretch(std::span<Score> scores) {
-    const auto [lowest, highest] = std::ranges::minmax(scores);
+    const Score lowest = LowestOf(scores);
+    const Score highest = HighestOf(scores);
+    if (lowest == 0 && highest == 0) return;
     const auto range = static_cast<double>(std::max<Score>(highest - lowest, 1));
     for (Score& score : scores) {
       score = static_cast<Score>(kMaxScore * (static_cast<double>(score - lowest) / range));

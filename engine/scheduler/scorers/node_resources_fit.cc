@@ -1,3 +1,4 @@
+#include <plimsoll/base/vectorised.h>
 #include <plimsoll/engine/scheduler/scorers/scorers.h>
 
 namespace plimsoll::scorers {
@@ -14,48 +15,76 @@ Score Interpolate(std::span<const ScoreOptions::Point> shape, Score utilization)
                          (above->utilization - below->utilization));
 }
 
+// The score of a resource that takes no part in a node's mean.
+constexpr Score kLeftOut = -1;
+
+// How much of the resource would be in use, or else free, with the pod on each node.
+PLIMSOLL_VECTORISED void MeasurePercent(ResourceColumns::Column column, std::int64_t request,
+                                        bool in_use, std::span<const NodeId> nodes,
+                                        std::span<Score> percents) {
+  const std::int64_t whole = in_use ? kMaxScore : 0;
+  const std::int64_t slope = in_use ? -kMaxScore : kMaxScore;
+#pragma omp simd
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const std::int64_t allocatable = column.allocatable[nodes[i].index()];
+    const std::int64_t left = column.free[nodes[i].index()] - request;
+    const std::int64_t free = left > 0 ? left : 0;
+    const std::int64_t lacks = allocatable > 0 ? 0 : 1;
+    const Score percent = Quotient((whole * allocatable) + (slope * free), allocatable + lacks);
+    percents[i] = percent + (lacks * kLeftOut);
+  }
+}
+
+PLIMSOLL_VECTORISED void AddToMeans(std::span<const Score> parts, Score weight,
+                                    std::span<Score> sums, std::span<Score> weights) {
+#pragma omp simd
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const Score counted = parts[i] == kLeftOut ? 0 : weight;
+    sums[i] += parts[i] * counted;
+    weights[i] += counted;
+  }
+}
+
+PLIMSOLL_VECTORISED void FinishMeans(std::span<Score> sums, std::span<const Score> weights,
+                                     bool rounds_half_up) {
+  const Score halves = rounds_half_up ? 1 : 0;
+#pragma omp simd
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    const Score weight = weights[i] + (weights[i] > 0 ? 0 : 1);
+    sums[i] = Quotient((2 * sums[i]) + (halves * weight), 2 * weight);
+  }
+}
+
 // The weighted mean, over resources, of what the strategy makes of how full the node would be.
 class NodeResourcesFitScorer final : public BuiltIn {
  public:
   using BuiltIn::BuiltIn;
 
   void ScoreNodes(PodId pod, std::span<const NodeId> nodes, std::span<Score> scores) override {
-    const ResourceColumns& columns = snapshot_.columns();
-    const bool by_ratio = options_.strategy == ScoreOptions::Strategy::kRequestedToCapacityRatio;
+    using enum ScoreOptions::Strategy;
+    const bool by_ratio = options_.strategy == kRequestedToCapacityRatio;
     weights_.assign(nodes.size(), 0);
+    parts_.resize(nodes.size());
     for (const auto& [resource, weight] : options_.fit_resources) {
       const std::int64_t request = AmountOf(snapshot_.shape(pod).padded_when_scored, resource);
       if (!IsScored(resource, request)) continue;
-      for (std::size_t i = 0; i < nodes.size(); ++i) {
-        const std::int64_t allocatable = columns.Allocatable(nodes[i], resource);
-        if (allocatable == 0) continue;
-        const std::int64_t used = request + columns.PaddedRequested(nodes[i], resource);
-        const Score score = ScoreResource(std::min(used, allocatable), allocatable);
-        if (by_ratio && score == 0) continue;
-        scores[i] += score * weight;
-        weights_[i] += weight;
-      }
+      MeasurePercent(snapshot_.columns().PaddedColumnOf(resource), request,
+                     options_.strategy != kLeastAllocated, nodes, parts_);
+      if (by_ratio) FollowShape();
+      AddToMeans(parts_, weight, scores, weights_);
     }
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      if (weights_[i] == 0) continue;
-      // The ratio rounds half up, and the others down.
-      scores[i] = ((2 * scores[i]) + (by_ratio ? weights_[i] : 0)) / (2 * weights_[i]);
-    }
+    FinishMeans(scores, weights_, /*rounds_half_up=*/by_ratio);
   }
 
  private:
-  Score ScoreResource(std::int64_t used, std::int64_t allocatable) const {
-    switch (options_.strategy) {
-      case ScoreOptions::Strategy::kLeastAllocated:
-        return (allocatable - used) * kMaxScore / allocatable;
-      case ScoreOptions::Strategy::kMostAllocated:
-        return used * kMaxScore / allocatable;
-      case ScoreOptions::Strategy::kRequestedToCapacityRatio:
-        return Interpolate(options_.ratio_shape, used * kMaxScore / allocatable);
+  void FollowShape() {
+    for (Score& part : parts_) {
+      if (part != kLeftOut) part = Interpolate(options_.ratio_shape, part);
+      if (part == 0) part = kLeftOut;
     }
-    return 0;
   }
 
+  std::vector<Score> parts_;
   std::vector<Score> weights_;
 };
 

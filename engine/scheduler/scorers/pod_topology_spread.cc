@@ -1,11 +1,46 @@
 #include <cmath>
 #include <limits>
 
+#include <plimsoll/base/vectorised.h>
 #include <plimsoll/engine/scheduler/scorers/scorers.h>
 #include <plimsoll/predicates/spread.h>
 
 namespace plimsoll::scorers {
 namespace {
+
+// One of a pod's soft constraints, ready to be counted.
+struct Spread {
+  const Topology* topology;  // The tally's is another for hosts.
+  const Tally* tally;
+  bool by_host;
+  int max_skew;
+};
+
+PLIMSOLL_VECTORISED void AddCrowding(const Spread& spread, double weight,
+                                     std::span<const NodeId> nodes, std::span<double> crowding) {
+  const Topology& topology = *spread.topology;
+  const Tally& tally = *spread.tally;
+  const double slack = spread.max_skew - 1;
+#pragma omp simd
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const double own = (tally.At(nodes[i]) * weight) + slack;
+    crowding[i] += topology.Of(nodes[i]) ? own : 0;
+  }
+}
+
+// Adding a half rounds exactly here: no value is negative, or just short of a half.
+PLIMSOLL_VECTORISED void Round(std::span<const double> crowding, std::span<Score> scores) {
+#pragma omp simd
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    scores[i] =
+        static_cast<int>(std::min(crowding[i] + 0.5, 0x1p30));  // NOLINT(*-incorrect-roundings)
+  }
+}
+
+PLIMSOLL_VECTORISED void SubtractFrom(Score minuend, std::span<Score> scores) {
+#pragma omp simd
+  for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = minuend - scores[i];
+}
 
 // The fewer pods like this one that a node's domains have, the better.
 class PodTopologySpreadScorer final : public BuiltIn {
@@ -13,80 +48,97 @@ class PodTopologySpreadScorer final : public BuiltIn {
   using BuiltIn::BuiltIn;
 
   void ScoreNodes(PodId pod, std::span<const NodeId> nodes, std::span<Score> scores) override {
-    const std::vector<SpreadConstraint> constraints =
-        SpreadConstraintsOf(snapshot_, pod, /*required=*/false, options_.default_spread);
-    if (constraints.empty()) return;
+    const std::vector<Spread>& spreads = SpreadsOf(pod);
+    if (spreads.empty()) return;
+    if (IsLenient(pod)) {
+      ScoreAll(spreads, nodes, scores);
+      return;
+    }
 
-    // The system's defaults must also work on nodes without a zone. Otherwise a node that lacks a
-    // key takes no part.
-    const bool lenient = options_.system_spread && snapshot_.shape(pod).spread.empty();
-    const auto together = lenient ? std::span<const SpreadConstraint>() : std::span(constraints);
-    std::vector<Crowding> crowding;
-    crowding.reserve(nodes.size());
-    for (std::size_t i = 0; i < nodes.size(); ++i) crowding.push_back({nodes[i], &scores[i]});
-    for (const SpreadConstraint& constraint : together) {
-      const Domains& domains = snapshot_.census().DomainsOf({constraint.topology_key});
-      std::erase_if(crowding, [&](const Crowding& each) { return !domains.Of(each.node); });
+    const auto has_keys = [&](NodeId node) {
+      return std::ranges::all_of(
+          spreads, [&](const Spread& each) { return static_cast<bool>(each.topology->Of(node)); });
+    };
+    std::vector<NodeId> keyed;
+    std::ranges::copy_if(nodes, std::back_inserter(keyed), has_keys);
+    if (keyed.empty()) return;
+    std::vector<Score> own(keyed.size());
+    ScoreAll(spreads, keyed, own);
+    for (std::size_t i = 0, next = 0; next < keyed.size(); ++i) {
+      if (nodes[i] == keyed[next]) scores[i] = own[next++];
     }
-    for (const SpreadConstraint& constraint : constraints) {
-      AddCrowding(pod, constraint, together, crowding);
-    }
-    Invert(crowding);
   }
 
  private:
-  struct Crowding {
-    NodeId node;
-    Score* score;
-    double raw = 0;
-  };
+  // The system's defaults must also work on nodes without a zone. Otherwise a node that lacks a key
+  // takes no part.
+  bool IsLenient(PodId pod) const {
+    return options_.system_spread && snapshot_.shape(pod).spread.empty();
+  }
 
-  void AddCrowding(PodId pod, const SpreadConstraint& constraint,
-                   std::span<const SpreadConstraint> together, std::span<Crowding> crowding) {
+  std::vector<Spread> Prepare(PodId pod) {
+    const std::vector<SpreadConstraint> constraints =
+        SpreadConstraintsOf(snapshot_, pod, /*required=*/false, options_.default_spread);
+    const auto together =
+        IsLenient(pod) ? std::span<const SpreadConstraint>() : std::span(constraints);
     Census& census = snapshot_.census();
-    const bool by_host = constraint.topology_key == symbols::kHostname;
-    const Domains& domains = census.DomainsOf({constraint.topology_key});
-    const Tally& tally =
-        census.TallyOf(SpreadQuery(snapshot_, pod, constraint),
-                       by_host ? DomainScope{symbols::kNodeName}
-                               : SpreadScope(snapshot_, pod, constraint, together));
-
-    // A count weighs more where there are more domains to choose from.
-    const std::size_t size = by_host ? crowding.size() : CountDomains(domains, crowding);
-    const double weight = std::log(static_cast<double>(size + 2));
-    for (Crowding& each : crowding) {
-      if (domains.Of(each.node))
-        each.raw += (tally.At(each.node) * weight) + (constraint.max_skew - 1);
+    std::vector<Spread> spreads;
+    for (const SpreadConstraint& each : constraints) {
+      const bool by_host = each.topology_key == symbols::kHostname;
+      const DomainScope scope =
+          by_host ? DomainScope{symbols::kNodeName} : SpreadScope(snapshot_, pod, each, together);
+      spreads.push_back(
+          {&census.TopologyOf(each.topology_key),
+           &census.TallyOf(SpreadQuery(snapshot_, pod, each), scope, Census::Use::kScores), by_host,
+           each.max_skew});
     }
+    return spreads;
+  }
+
+  const std::vector<Spread>& SpreadsOf(PodId pod) {
+    if (snapshot_.pod(pod).pinned_node) return own_spreads_ = Prepare(pod);
+    auto& [version, spreads] = prepared_.Reach(snapshot_.pod(pod).cohort);
+    if (std::exchange(version, snapshot_.object_version()) != snapshot_.object_version())
+      spreads = Prepare(pod);
+    return spreads;
+  }
+
+  void ScoreAll(std::span<const Spread> spreads, std::span<const NodeId> nodes,
+                std::span<Score> scores) {
+    crowding_.assign(nodes.size(), 0);
+    for (const Spread& spread : spreads) {
+      // A count weighs more where there are more domains to choose from.
+      const std::size_t size =
+          spread.by_host ? nodes.size() : CountDomains(*spread.topology, nodes);
+      AddCrowding(spread, std::log(static_cast<double>(size + 2)), nodes, crowding_);
+    }
+    Round(crowding_, scores);
+    const Score highest = HighestOf(scores);
+    if (highest == 0) {
+      std::ranges::fill(scores, kMaxScore);
+      return;
+    }
+    SubtractFrom(highest + LowestOf(scores), scores);
+    ScaleFrom(highest, scores);
   }
 
   // The nodes without the key are one more.
-  static std::size_t CountDomains(const Domains& domains, std::span<const Crowding> crowding) {
-    IdSet<DomainId> seen;
-    bool any_without = false;
-    for (const Crowding& each : crowding) {
-      if (const DomainId domain = domains.Of(each.node)) {
-        seen.Insert(domain);
-      } else {
-        any_without = true;
-      }
-    }
-    return seen.Count() + (any_without ? 1 : 0);
+  static std::size_t CountDomains(const Topology& topology, std::span<const NodeId> nodes) {
+    const std::size_t none = topology.id_count();
+    std::vector<int> seen(none + 1);
+    for (const NodeId node : nodes)
+      seen[std::min<std::size_t>(topology.Of(node).index(), none)] = 1;
+    return std::ranges::count(seen, 1);
   }
 
-  static void Invert(std::span<const Crowding> crowding) {
-    Score lowest = std::numeric_limits<Score>::max();
-    Score highest = 0;
-    for (const Crowding& each : crowding) {
-      *each.score = std::llround(each.raw);
-      lowest = std::min(lowest, *each.score);
-      highest = std::max(highest, *each.score);
-    }
-    for (const Crowding& each : crowding) {
-      *each.score =
-          highest == 0 ? kMaxScore : kMaxScore * (highest + lowest - *each.score) / highest;
-    }
-  }
+  struct Prepared {
+    std::optional<std::uint64_t> object_version;  // The default constraints follow Services.
+    std::vector<Spread> spreads;
+  };
+
+  IdVector<CohortId, Prepared> prepared_;
+  std::vector<Spread> own_spreads_;  // Of the last pod that could not share its cohort's.
+  std::vector<double> crowding_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include <plimsoll/engine/scheduler/scorer.h>
+#include <plimsoll/engine/scheduler/score_arithmetic.h>
 
 // Each is in the file of its name. `options` outlives the scorer.
 namespace plimsoll::scorers {
@@ -28,13 +28,6 @@ class BuiltIn : public Scorer {
   Dictionary& dictionary_;
   const ScoreOptions& options_;
 };
-
-// Scales scores so that the highest is kMaxScore, unless all are 0.
-inline void ScaleToHighest(std::span<Score> scores) {
-  const Score highest = std::ranges::max(scores);
-  if (highest == 0) return;
-  for (Score& score : scores) score = kMaxScore * score / highest;
-}
 
 // The resource scores leave out a device that the pod does not ask for.
 inline bool IsScored(ResourceId resource, std::int64_t request) {

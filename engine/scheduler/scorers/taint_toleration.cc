@@ -9,8 +9,13 @@ class TaintTolerationScorer final : public BuiltIn {
   using BuiltIn::BuiltIn;
 
   void ScoreNodes(PodId pod, std::span<const NodeId> nodes, std::span<Score> scores) override {
+    if (snapshot_.shunned_nodes().empty()) {
+      std::ranges::fill(scores, kMaxScore);
+      return;
+    }
     const Tolerations& tolerations = dictionary_[snapshot_.shape(pod).tolerations];
     for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (!snapshot_.shunned_nodes().Contains(nodes[i])) continue;
       for (const Taint& taint : dictionary_[snapshot_.node(nodes[i]).taints]) {
         if (taint.effect == Effect::kPreferNoSchedule && !Tolerates(tolerations, taint))
           ++scores[i];

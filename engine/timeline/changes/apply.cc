@@ -1,14 +1,15 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/object.h>
+#include <plimsoll/cluster/own_annotations.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/job.h>
 #include <plimsoll/engine/controllers/template_hash.h>
 #include <plimsoll/engine/controllers/volumes.h>
 #include <plimsoll/engine/timeline/changes.h>
 #include <plimsoll/engine/timeline/changes/each_change.h>
+#include <plimsoll/engine/timeline/changes/object_validation.h>
 #include <plimsoll/engine/timeline/changes/workload_targets.h>
-#include <plimsoll/engine/timeline/changes/workload_validation.h>
 #include <plimsoll/proto/policy.pb.h>
 
 namespace plimsoll {
@@ -43,7 +44,7 @@ std::unique_ptr<Message> MergedWith(const Object* old, const Message& manifest, 
   return merged;
 }
 
-// The same goes for replicas that it leaves to an HPA, and for the mark of a restart.
+// The same goes for replicas that it leaves to an HPA, and for the marks of a pause and a restart.
 template <typename WorkloadMessage>
 void KeepLiveFields(const Object* old, WorkloadMessage& workload) {
   if (old == nullptr) return;
@@ -51,6 +52,9 @@ void KeepLiveFields(const Object* old, WorkloadMessage& workload) {
   auto& spec = *workload.mutable_spec();
   if (!spec.has_replicas() && HasReplicas(old->key.kind))
     spec.set_replicas(old->Get<Workload>().replicas);
+  if constexpr (std::is_same_v<WorkloadMessage, kube::Workload>) {
+    if (!spec.has_paused() && live.paused()) spec.set_paused(true);
+  }
   const std::string* restart =
       FindValue(live.template_().metadata().annotations(), kRestartedAtAnnotation);
   if (restart != nullptr &&
@@ -69,7 +73,7 @@ void CompleteJob(const Object* old, kube::Workload& job) {
   *spec.mutable_selector() = live.selector();
   *spec.mutable_template_()->mutable_metadata()->mutable_labels() =
       live.template_().metadata().labels();
-  if (live.has_completions()) spec.set_completions(live.completions());
+  if (live.has_completions() && !spec.has_completions()) spec.set_completions(live.completions());
 }
 
 // Helm deletes a hook's Job before it creates it anew.
@@ -206,8 +210,7 @@ class Applier {
       kube::PriorityClass candidate = object.As<kube::PriorityClass>();
       return control_.admission().Admit(candidate);
     }
-    if (!IsWorkload(object.key.kind)) return std::nullopt;
-    std::optional<std::string> objection = ObjectionToWorkload(snapshot_, object, old);
+    std::optional<std::string> objection = ObjectionTo(snapshot_, object, old);
     if (!objection) return std::nullopt;
     return Refusal{"Validation", std::move(*objection)};
   }
@@ -228,6 +231,13 @@ class Applier {
                (old == nullptr ||
                 old->Get<Workload>().replicas != object.Get<Workload>().replicas)) {
       (StatesReplicas(manifest) ? counted_ : left_to_hpa_).insert(object.key);
+    } else if (HasReplicas(object.key.kind) && !StatesReplicas(manifest) &&
+               object.Get<Workload>().replicas != 1 &&
+               FindValue(old->metadata->annotations(), kAppliedReplicasAnnotation) != nullptr) {
+      snapshot_.notes().Warn(
+          fmt::format("{} keeps its replicas here. But its last manifest had them and this one has "
+                      "none, so kubectl apply sets them to 1.",
+                      NameOfManifest(manifest)));
     }
   }
 

@@ -25,9 +25,9 @@ void FailNodes(Planner& planner, const NodeTargets& targets) {
   for (const NodeId id : targets.nodes) {
     planner.controllers().EvictAllFrom(id, Ledger::kNodeFailed);
     MakeUnreachable(planner.snapshot(), id, planner.now());
+    planner.controllers().NoteNode(id);
   }
   planner.cloud().Bar(targets.selector);
-  planner.controllers().NoteNodes();
 }
 
 }  // namespace plimsoll

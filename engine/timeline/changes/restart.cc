@@ -9,8 +9,13 @@ namespace plimsoll {
 void RestartWorkloads(ControlPlane& plane, std::string_view argument,
                       std::string_view default_namespace) {
   Snapshot& snapshot = plane.snapshot();
-  for (const ObjectKey& key :
-       FindWorkloads(snapshot, argument, default_namespace, HindranceToRolling)) {
+  const auto hindrance = [](const Object& workload) -> std::string {
+    const bool is_paused =
+        workload.key.kind == Kind::kDeployment && workload.As<kube::Workload>().spec().paused();
+    return is_paused ? "is paused, and kubectl restarts no paused Deployment"
+                     : HindranceToRolling(workload);
+  };
+  for (const ObjectKey& key : FindWorkloads(snapshot, argument, default_namespace, hindrance)) {
     Edit<kube::Workload>(snapshot, *snapshot.objects().Find(key), [&](kube::Workload& workload) {
       auto& annotations =
           *workload.mutable_spec()->mutable_template_()->mutable_metadata()->mutable_annotations();

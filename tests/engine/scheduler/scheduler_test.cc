@@ -1,8 +1,10 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <plimsoll/engine/scheduler/judgement.h>
 #include <plimsoll/engine/scheduler/scheduler.h>
 
+#include "support/property.h"
 #include "support/test_cluster.h"
 
 namespace plimsoll::test {
@@ -73,6 +75,32 @@ TEST(Scheduler, ScoresOnlyASampleOfALargeCluster) {
   };
   EXPECT_FALSE(finds_the_last_node({}));
   EXPECT_TRUE(finds_the_last_node(Profiles("{percentageOfNodesToScore: 100}")));
+}
+
+// A port that no other pod wants changes nothing, but has preemption ask the filters.
+TEST(Scheduler, PreemptsTheSameBySumsAsByAskingTheFilters) {
+  ForAll([] {
+    std::string yaml = Yaml(ANode("n").Times(3)).text;
+    int index = 0;
+    for (Dice& dice : DrawDice(3, 15)) {
+      yaml += Yaml(APod(fmt::format("p{}", index++))
+                       .Cpu(dice.Pick({"300m", "1", "2"}))
+                       .Memory(dice.Pick({"0", "2Gi", "6Gi"}))
+                       .Priority(dice.Between(0, 4))
+                       .On(dice.Pick({"n-0", "n-1", "n-2"})))
+                  .text;
+    }
+    const auto urgent = [](const char* name) {
+      return APod(name).Cpu("3").Memory("9Gi").Priority(3);
+    };
+    TestCluster cluster{Yaml{yaml}, urgent("plain"),
+                        urgent("served").Container("ports", "[{hostPort: 80}]")};
+    const auto victims_of = [&](const char* pod) {
+      const std::optional<Preemption> preemption = JudgementOf(cluster, pod).preemption;
+      return preemption ? preemption->victims : PodList();
+    };
+    EXPECT_EQ(victims_of("plain"), victims_of("served"));
+  });
 }
 
 TEST(SchedulerConfiguration, GivesEachPodTheProfileThatItNames) {

@@ -2,10 +2,11 @@
 
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/template_hash.h>
-#include <plimsoll/engine/timeline/changes/workload_validation.h>
+#include <plimsoll/engine/timeline/changes/object_validation.h>
 #include <plimsoll/processors/admission/name_syntax.h>
 #include <plimsoll/processors/admission/objections.h>
 #include <plimsoll/processors/admission/validation.h>
+#include <plimsoll/proto/policy.pb.h>
 #include <plimsoll/proto/workload.pb.h>
 
 namespace plimsoll {
@@ -33,6 +34,10 @@ void ValidateStrategy(const kube::Workload::Strategy& strategy, admission::Objec
   if (!strategy.type().empty()) {
     objections.UnlessOneOf("spec.strategy", strategy.type(), {"Recreate", "RollingUpdate"});
   }
+  if (strategy.type() == "Recreate" && strategy.has_rolling_update()) {
+    objections.Forbidden("spec.strategy.rollingUpdate",
+                         "may not be specified when strategy `type` is 'Recreate'");
+  }
   const auto is_zero = [](const kube::IntOrPercent& value) {
     return value.text() == "0" || value.text() == "0%";
   };
@@ -52,7 +57,7 @@ void ValidateStatefulSetUpdate(const kube::Workload::Spec& old, const kube::Work
     return left.metadata().name() == right.metadata().name() &&
            MeanTheSame(left.spec(), right.spec());
   };
-  if (is_parallel(old) == is_parallel(updated) &&
+  if (is_parallel(old) == is_parallel(updated) && old.service_name() == updated.service_name() &&
       std::ranges::equal(old.volume_claim_templates(), updated.volume_claim_templates(),
                          same_claim)) {
     return;
@@ -64,7 +69,33 @@ void ValidateStatefulSetUpdate(const kube::Workload::Spec& old, const kube::Work
       "'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden");
 }
 
-}  // namespace
+void ValidateJobUpdate(const Object& old, const Object& job, admission::Objections& objections) {
+  if (TemplateHash(old) != TemplateHash(job)) {
+    objections.Add("spec.template: Invalid value: field is immutable");
+  }
+  const kube::Workload::Spec& spec = job.As<kube::Workload>().spec();
+  const bool is_elastic =
+      spec.completion_mode() == "Indexed" && spec.completions() == spec.parallelism();
+  const kube::Workload::Spec& live = old.As<kube::Workload>().spec();
+  // A Job with neither completions nor parallelism is stored with one of each.
+  const int completions = live.has_completions() || live.has_parallelism() ? live.completions() : 1;
+  if (!is_elastic && spec.has_completions() && spec.completions() != completions) {
+    objections.Add("spec.completions: Invalid value: field is immutable");
+  }
+}
+
+std::optional<std::string> ObjectionToClassUpdate(const kube::StorageClass& old,
+                                                  const kube::StorageClass& updated) {
+  admission::Objections objections;
+  const auto waits = [](const kube::StorageClass& each) {
+    return each.volume_binding_mode() == "WaitForFirstConsumer";
+  };
+  if (old.provisioner() != updated.provisioner())
+    objections.Forbidden("provisioner", "updates to provisioner are forbidden.");
+  if (updated.has_volume_binding_mode() && waits(old) != waits(updated))
+    objections.Add("volumeBindingMode: Invalid value: field is immutable");
+  return objections.Joined();
+}
 
 std::optional<std::string> ObjectionToWorkload(Snapshot& snapshot, const Object& workload,
                                                const Object* old) {
@@ -87,10 +118,25 @@ std::optional<std::string> ObjectionToWorkload(Snapshot& snapshot, const Object&
   } else if (kind == Kind::kStatefulSet && old != nullptr) {
     ValidateStatefulSetUpdate(old->As<kube::Workload>().spec(),
                               workload.As<kube::Workload>().spec(), objections);
-  } else if (kind == Kind::kJob && old != nullptr && TemplateHash(*old) != TemplateHash(workload)) {
-    objections.Add("spec.template: Invalid value: field is immutable");
+  } else if (kind == Kind::kJob && old != nullptr) {
+    ValidateJobUpdate(*old, workload, objections);
   }
   return objections.Joined();
+}
+
+}  // namespace
+
+std::optional<std::string> ObjectionTo(Snapshot& snapshot, const Object& object,
+                                       const Object* old) {
+  const Kind kind = object.key.kind;
+  if (IsWorkload(kind)) return ObjectionToWorkload(snapshot, object, old);
+  if (kind == Kind::kStorageClass && old != nullptr) {
+    return ObjectionToClassUpdate(old->As<kube::StorageClass>(), object.As<kube::StorageClass>());
+  }
+  if (kind != Kind::kPodDisruptionBudget) return std::nullopt;
+  const auto& spec = object.As<kube::PodDisruptionBudget>().spec();
+  if (!spec.has_min_available() || !spec.has_max_unavailable()) return std::nullopt;
+  return "spec: Invalid value: minAvailable and maxUnavailable cannot be both set";
 }
 
 }  // namespace plimsoll

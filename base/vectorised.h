@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+// Compiles a function once for each instruction set; the program chooses when it starts. Its loops
+// say `#pragma omp simd`, which needs no runtime. Eigen has no vectors of 64-bit integers on x86.
+#if defined(__x86_64__)
+#define PLIMSOLL_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+#else
+#define PLIMSOLL_VECTORISED
+#endif
+
+namespace plimsoll {
+
+// The nearest double, for a value from 0 to 2^62. Before AVX-512, only vectors of 32-bit integers
+// can be converted.
+inline double ToDouble(std::int64_t value) {
+  const auto high = static_cast<std::int32_t>(static_cast<std::uint64_t>(value) >> 31);
+  return (high * 0x1p31) + static_cast<std::int32_t>(value & 0x7fff'ffff);
+}
+
+// Exactly `dividend / divisor`, for a quotient from 0 to 2^30. No processor divides vectors of
+// integers, so it divides doubles, which is at most 1 off, and corrects that.
+inline std::int64_t Quotient(std::int64_t dividend, std::int64_t divisor) {
+  const std::int64_t guess = static_cast<std::int32_t>(ToDouble(dividend) / ToDouble(divisor));
+  const std::int64_t left = dividend - (guess * divisor);
+  return guess + (left >= divisor ? 1 : 0) - (left < 0 ? 1 : 0);
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include <plimsoll/cluster/ids.h>
+
+namespace plimsoll {
+
+// One value of a topology key: a zone, say, or a host.
+using DomainId = Id<struct DomainTag>;
+
+// Which domain of one key each node is in.
+class Topology {
+ public:
+  // `value` is none for a node that lacks the key.
+  void AddNode(NodeId node, Symbol value) {
+    domain_of_.Reach(node) = {};
+    if (!value) return;
+    DomainId& domain = by_value_[value];
+    if (!domain) domain = NewDomain(value);
+    ++domains_[domain].nodes;
+    domain_of_[node] = domain;
+    labelled_.Insert(node);
+  }
+
+  // A domain's id is used again once its last node has gone, so that in a long simulation tallies
+  // keep to the size of the cluster, and do not grow with every host that it ever had.
+  void RemoveNode(NodeId node) {
+    labelled_.Erase(node);
+    const DomainId domain = std::exchange(domain_of_[node], {});
+    if (!domain || --domains_[domain].nodes > 0) return;
+    by_value_.erase(domains_[domain].value);
+    unused_.push_back(domain);
+  }
+
+  // None if the node lacks the key.
+  DomainId Of(NodeId node) const { return domain_of_[node]; }
+  // The nodes that have the key.
+  const NodeSet& labelled() const { return labelled_; }
+  // Every DomainId is below it.
+  std::size_t id_count() const { return domains_.size(); }
+
+ private:
+  struct Domain {
+    Symbol value;
+    int nodes = 0;
+  };
+
+  DomainId NewDomain(Symbol value) {
+    if (unused_.empty()) return domains_.Add({value});
+    const DomainId domain = unused_.back();
+    unused_.pop_back();
+    domains_[domain].value = value;
+    return domain;
+  }
+
+  IdVector<DomainId, Domain> domains_;
+  std::vector<DomainId> unused_;
+  absl::flat_hash_map<Symbol, DomainId> by_value_;
+  IdVector<NodeId, DomainId> domain_of_;
+  NodeSet labelled_;
+};
+
+}  // namespace plimsoll
