@@ -2,8 +2,8 @@
 #include <plimsoll/base/limits.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/formats/autoscaler_status.h>
-#include <plimsoll/formats/read/batch.h>
 #include <plimsoll/formats/read/json_values.h>
+#include <plimsoll/formats/read/yaml_converter.h>
 
 namespace plimsoll {
 namespace {

@@ -1,8 +1,8 @@
 #include <plimsoll/base/input_error.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/formats/priorities.h>
-#include <plimsoll/formats/read/batch.h>
 #include <plimsoll/formats/read/json_values.h>
+#include <plimsoll/formats/read/yaml_converter.h>
 
 namespace plimsoll {
 

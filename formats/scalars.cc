@@ -3,31 +3,34 @@
 #include <charconv>
 #include <cstdint>
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
+#include <simdjson.h>
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/formats/scalars.h>
+#include <plimsoll/formats/tables/page.h>
 
 namespace plimsoll {
 namespace {
 
 std::optional<std::string> ResolveWord(std::string_view text) {
-  constexpr auto kNull = std::to_array<std::string_view>({"", "~", "null", "Null", "NULL"});
-  constexpr auto kTrue = std::to_array<std::string_view>(
-      {"y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "true", "True", "TRUE"});
-  constexpr auto kFalse = std::to_array<std::string_view>(
-      {"n", "N", "no", "No", "NO", "off", "Off", "OFF", "false", "False", "FALSE"});
+  const auto is_one_of = [&](const auto&... words) {
+    return ((text == std::string_view(words, sizeof words - 1)) || ...);
+  };
   if (text.size() > 5) return std::nullopt;
-  if (std::ranges::count(kNull, text) > 0) return "null";
-  if (std::ranges::count(kTrue, text) > 0) return "true";
-  if (std::ranges::count(kFalse, text) > 0) return "false";
+  if (is_one_of("", "~", "null", "Null", "NULL")) return "null";
+  if (is_one_of("y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "true", "True", "TRUE"))
+    return "true";
+  if (is_one_of("n", "N", "no", "No", "NO", "off", "Off", "OFF", "false", "False", "FALSE"))
+    return "false";
   return std::nullopt;
 }
 
 std::optional<std::int64_t> ParseInAnyBase(std::string_view digits) {
   int base = 10;
   if (digits.size() > 1 && digits[0] == '0') {
-    const std::size_t prefix = std::string_view("box").find(digits[1]);
+    const std::size_t prefix = std::string_view("box").find(absl::ascii_tolower(digits[1]));
     base = prefix == 0 ? 2 : 8;
     if (prefix == 2) base = 16;
     digits.remove_prefix(prefix == std::string_view::npos ? 1 : 2);
@@ -42,7 +45,7 @@ std::optional<std::int64_t> ParseInAnyBase(std::string_view digits) {
 std::optional<std::string> ResolveNumber(std::string_view text) {
   const std::string_view sign = text.starts_with('-') ? "-" : "";
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
-  if (text.find_first_of("0123456789.") != 0) return std::nullopt;
+  if (text.empty() || (!absl::ascii_isdigit(text[0]) && text[0] != '.')) return std::nullopt;
   std::string digits(text);
   std::erase(digits, '_');
   if (const auto whole = ParseInAnyBase(digits); whole && *whole >= 0) {
@@ -61,7 +64,7 @@ void AppendJsonString(std::string& out, std::string_view text) {
   out += '"';
   while (true) {
     const auto* special = std::ranges::find_if(text, needs_escape);
-    out.append(text.begin(), special);
+    out.append(text.data(), special - text.data());
     if (special == text.end()) break;
     if (*special == '\n') {
       out += "\\n";
@@ -73,6 +76,10 @@ void AppendJsonString(std::string& out, std::string_view text) {
     text = {special + 1, text.end()};
   }
   out += '"';
+}
+
+std::string AsUtf8(std::string_view text) {
+  return simdjson::validate_utf8(text) ? std::string(text) : Printable(text);
 }
 
 std::optional<std::string> ResolvePlainScalar(std::string_view text) {

@@ -9,6 +9,9 @@ namespace plimsoll {
 
 void AppendJsonString(std::string& out, std::string_view text);
 
+// Both hold nothing else, but a file's name or a cell of a CSV file may be in any encoding.
+std::string AsUtf8(std::string_view text);
+
 // The JSON for an unquoted YAML scalar that is not a string: a null, a boolean or a number. The
 // rules are those of Kubernetes' parser, for which `yes` and `off` are booleans and 010 is 8.
 std::optional<std::string> ResolvePlainScalar(std::string_view text);

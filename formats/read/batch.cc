@@ -1,3 +1,4 @@
+#include <absl/strings/ascii.h>
 #include <simdjson.h>
 
 #include <plimsoll/base/input_error.h>
@@ -6,6 +7,16 @@
 #include <plimsoll/formats/read/json_faults.h>
 
 namespace plimsoll {
+namespace {
+
+// A template starts with two braces, and YAML in its flow style has keys without quotes.
+bool StartsAsJson(std::string_view text) {
+  const std::size_t first_word = text.find_first_not_of("{[ \t\r\n");
+  if (text.empty() || first_word == 0 || text.starts_with("{{")) return false;
+  return first_word == std::string_view::npos || !absl::ascii_isalpha(text[first_word]);
+}
+
+}  // namespace
 
 void ListType::Learn(const std::string& json, long first_line) {
   simdjson::dom::parser parser;
@@ -31,9 +42,7 @@ std::unique_ptr<BatchSource> OpenBatches(ByteSource bytes) {
   if (start.size() > kTarMagicOffset && start.substr(kTarMagicOffset).starts_with("ustar")) {
     throw InputError("is a tar archive; unpack it, and name the folder");
   }
-  const bool is_json = (Trim(start).starts_with('{') || Trim(start).starts_with('[')) &&
-                       !Trim(start).starts_with("{{");
-  return is_json ? SplitJson(std::move(bytes)) : ConvertYaml(std::move(bytes));
+  return StartsAsJson(Trim(start)) ? SplitJson(std::move(bytes)) : SplitYaml(std::move(bytes));
 }
 
 }  // namespace plimsoll

@@ -46,9 +46,9 @@ class BatchSource {
 
 // Several values in a row are several documents.
 std::unique_ptr<BatchSource> SplitJson(ByteSource bytes);
-std::unique_ptr<BatchSource> ConvertYaml(ByteSource bytes);
+std::unique_ptr<BatchSource> SplitYaml(ByteSource bytes);
 
-// JSON if it starts as JSON does, and otherwise YAML: kubectl's rule.
+// JSON if it starts as JSON does, and otherwise YAML.
 std::unique_ptr<BatchSource> OpenBatches(ByteSource bytes);
 
 }  // namespace plimsoll

@@ -33,6 +33,7 @@ class ByteSource {
   // The next bytes, up to `count`, without consuming them.
   std::string_view Peek(std::size_t count);
   void Skip(std::size_t peeked_count) { consumed_ += peeked_count; }
+  void PutBack(std::string_view bytes) { ahead_.insert(consumed_, bytes); }
 
  private:
   std::size_t Draw(std::span<char> buffer);

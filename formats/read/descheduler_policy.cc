@@ -4,8 +4,8 @@
 
 #include <plimsoll/base/input_error.h>
 #include <plimsoll/cluster/kinds.h>
-#include <plimsoll/formats/read/batch.h>
 #include <plimsoll/formats/read/descheduler_policy.h>
+#include <plimsoll/formats/read/yaml_converter.h>
 
 namespace plimsoll {
 namespace {

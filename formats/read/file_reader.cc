@@ -89,6 +89,9 @@ class FileReader {
   }
 
   void Deliver(Parcel& parcel) {
+    // Items that have waited for the list's kind keep their places before this batch's.
+    if (!untyped_.empty() && !parcel.batch.list.item_kind.empty())
+      DeliverUntyped(parcel.batch.list);
     for (auto& item : parcel.decoded.items) {
       std::visit([&](auto& each) { Take(each, parcel.decoded); }, item);
     }

@@ -19,7 +19,10 @@ void ReadThrough(auto& value, std::size_t depth) {
       for (ondemand::value element : value.get_array()) ReadThrough(element, depth + 1);
       break;
     case ondemand::json_type::object:
-      for (ondemand::field field : value.get_object()) ReadThrough(field.value(), depth + 1);
+      for (ondemand::field field : value.get_object()) {
+        field.unescaped_key().value();
+        ReadThrough(field.value(), depth + 1);
+      }
       break;
     case ondemand::json_type::string:
       value.get_string().value();

@@ -115,13 +115,16 @@ class JsonSplitter final : public BatchSource {
     return true;
   }
 
+  // JSON documents are YAML too, and so may be parted as those are.
+  bool SkipDashes() { return unread().starts_with("---") && !Take(3).empty(); }
+
   // Stops at the start of a list, or when the batch is full.
   void TakeDocuments(Batch& batch) {
     while (batch.json.size() < Batch::kBytes && SkipSpace(&batch.json)) {
       if (batch.json.empty()) batch.first_line = line_;
       if (!BracketScanner::Opens(unread().front())) {
         if (!batch.json.empty()) break;
-        if (SkipLog()) continue;
+        if (SkipLog() || SkipDashes()) continue;
         throw InputError("malformed JSON: text follows the end of a document").AtLine(line_);
       }
       is_bare_array_ = unread().front() == '[';

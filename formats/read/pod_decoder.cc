@@ -31,7 +31,7 @@ std::string_view PinnedNode(Json affinity) {
 class PodDecoder {
  public:
   PodDecoder(std::string_view default_namespace, WireWriter& out)
-      : namespace_name_(default_namespace), out_(out), transcoder_(out) {}
+      : namespace_name_(default_namespace), out_(out) {}
 
   DecodedPod Decode(JsonObject object) {
     static const MessageSchema& status_schema = SchemaOf(*kube::PodStatus::descriptor());
@@ -46,7 +46,7 @@ class PodDecoder {
           Spec(AsObject(member.value));
           pod_.spec = {start, out_.size()};
         } else if (member.key == "status") {
-          transcoder_.Members(status_schema, AsObject(member.value));
+          Transcoder(out_).Members(status_schema, AsObject(member.value));
           pod_.status = {start, out_.size()};
         }
       });
@@ -87,12 +87,13 @@ class PodDecoder {
 
   void Metadata(JsonObject metadata) {
     static const MessageSchema& schema = SchemaOf(*kube::ObjectMeta::descriptor());
+    Transcoder transcoder(out_);
     for (const auto member : metadata) {
       if (member.value.is_null()) continue;
       if (WithinField(member.key, [&] { return TakeOwnField(member.key, member.value); })) continue;
       if (member.key == "annotations")
         saved_digest_ = ParseDigest(TextAt(member.value, kDigestAnnotation));
-      transcoder_.Member(schema, member.key, member.value);
+      transcoder.Member(schema, member.key, member.value);
     }
     out_.Text(kube::ObjectMeta::kNamespaceFieldNumber, namespace_name_);
   }
@@ -102,6 +103,7 @@ class PodDecoder {
     static const FieldSchema* const kRequiredAffinity =
         SchemaOf(*kube::NodeAffinity::descriptor())
             .Find("requiredDuringSchedulingIgnoredDuringExecution");
+    Transcoder transcoder(out_);
     for (const auto member : spec) {
       if (member.key == "nodeName" && !member.value.is_null()) {
         node_name_ = WithinField(member.key, [&] { return AsText(member.value); });
@@ -109,9 +111,9 @@ class PodDecoder {
       }
       if (member.key == "affinity") {
         pinned_node_ = PinnedNode(member.value);
-        transcoder_.Omit(pinned_node_.empty() ? nullptr : kRequiredAffinity);
+        transcoder.Omit(pinned_node_.empty() ? nullptr : kRequiredAffinity);
       }
-      transcoder_.Member(schema, member.key, member.value);
+      transcoder.Member(schema, member.key, member.value);
     }
     pod_.digest = DigestOfSpec(spec);
   }
@@ -124,7 +126,6 @@ class PodDecoder {
   std::optional<SpecDigest> saved_digest_;
   DecodedPod pod_;
   WireWriter& out_;
-  Transcoder transcoder_;
 };
 
 }  // namespace

@@ -67,6 +67,10 @@ void Transcoder::Member(const MessageSchema& schema, std::string_view name, Json
   const FieldSchema* field = schema.Find(name);
   if (field == nullptr && strict_) ThrowUnknownField(schema, name);
   if (field == nullptr || field == omitted_ || value.is_null()) return;
+  // On the wire two would merge, where kubectl keeps the second.
+  const auto index = static_cast<std::size_t>(field - schema.fields.data());
+  if (written_.test(index)) throw InputError(std::string(name), "comes twice");
+  written_.set(index);
   WithinField(name,
               [&] { field->is_array ? Array(*field, AsArray(value)) : Value(*field, value); });
 }
@@ -138,13 +142,18 @@ void Transcoder::Value(const FieldSchema& field, Json value) {
 void Transcoder::Message(const FieldSchema& field, JsonObject object) {
   using enum MessageSchema::Special;
   const MessageSchema& schema = *field.message;
-  if (schema.special == kVolume &&
-      std::none_of(object.begin(), object.end(), [&](const auto& member) {
-        return member.key != "name" && schema.Find(member.key) != nullptr;
-      })) {
-    return;
-  }
+  const auto is_source = [](const auto& member) {
+    return member.key != "name" && !member.value.is_null();
+  };
+  const auto is_kept_source = [&](const auto& member) {
+    return is_source(member) && schema.Find(member.key) != nullptr;
+  };
+  const bool has_source =
+      schema.special == kVolume && std::any_of(object.begin(), object.end(), is_source);
+  if (has_source && std::none_of(object.begin(), object.end(), is_kept_source)) return;
+
   const std::size_t start = out_.Open(field.number);
+  const auto outer = std::exchange(written_, {});
   if (schema.special == kMetadata) {
     Transcoder(out_).Members(schema, object);
   } else if (schema.special == kPluginConfig) {
@@ -154,7 +163,11 @@ void Transcoder::Message(const FieldSchema& field, JsonObject object) {
   } else {
     Members(schema, object);
   }
-  if (schema.special == kContainer) {
+  written_ = outer;
+
+  if (schema.special == kVolume && !has_source) {
+    out_.Text(kube::Volume::kEmptyDirFieldNumber, "");  // The API server's default.
+  } else if (schema.special == kContainer) {
     for (const std::string& argument : KeptArguments(object)) {
       out_.Text(kube::Container::kArgsFieldNumber, argument);
     }

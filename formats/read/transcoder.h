@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <string_view>
 
 #include <plimsoll/cluster/kept_pod.h>
@@ -17,7 +18,7 @@ class Transcoder {
   // If `strict`, a field that the schema lacks is an error, except in metadata.
   explicit Transcoder(WireWriter& out, bool strict = false) : out_(out), strict_(strict) {}
 
-  // Writes the members of a message, or just one.
+  // Writes the members of one message: all at once, or one by one.
   void Members(const MessageSchema& schema, JsonObject object);
   void Member(const MessageSchema& schema, std::string_view name, Json value);
 
@@ -37,6 +38,7 @@ class Transcoder {
   WireWriter& out_;
   bool strict_;
   const FieldSchema* omitted_ = nullptr;
+  std::bitset<64> written_;  // Of the fields of the innermost message.
 };
 
 // One object as a message, where speed does not matter.
@@ -44,8 +46,9 @@ template <typename Message>
 Message Transcode(JsonObject object, bool strict = false) {
   WireWriter wire;
   const MessageSchema& schema = SchemaOf(*Message::descriptor());
+  Transcoder transcoder(wire, strict);
   for (const auto [key, value] : object) {
-    if (key != "apiVersion" && key != "kind") Transcoder(wire, strict).Member(schema, key, value);
+    if (key != "apiVersion" && key != "kind") transcoder.Member(schema, key, value);
   }
   return FromWire<Message>(wire.View(0, wire.size()));
 }

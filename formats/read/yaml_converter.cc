@@ -1,13 +1,14 @@
+#include <algorithm>
 #include <map>
-#include <set>
+#include <ranges>
+#include <span>
 
 #include <fmt/core.h>
 #include <simdjson.h>
 
 #include <plimsoll/base/limits.h>
 #include <plimsoll/base/text.h>
-#include <plimsoll/formats/read/batch.h>
-#include <plimsoll/formats/read/yaml_events.h>
+#include <plimsoll/formats/read/yaml_converter.h>
 #include <plimsoll/formats/scalars.h>
 
 namespace plimsoll {
@@ -17,7 +18,8 @@ namespace {
 // scalars, aliases and merge keys to its caller.
 class YamlConverter final : public BatchSource {
  public:
-  explicit YamlConverter(ByteSource bytes) : events_(std::move(bytes)) {}
+  YamlConverter(ByteSource bytes, YamlOrigin origin, std::size_t alias_bytes)
+      : events_(std::move(bytes), origin), alias_bytes_(alias_bytes) {}
 
   bool Next(Batch& batch) override {
     batch.json = "[";
@@ -28,11 +30,19 @@ class YamlConverter final : public BatchSource {
   }
 
  private:
-  // A mapping whose members are being written.
-  struct OpenMapping {
+  // Where one `"key":value` is in the JSON that is being written.
+  struct Member {
     std::size_t start = 0;
-    std::vector<std::string> merged;  // The JSON of what its `<<` keys name.
+    std::size_t colon = 0;
+    std::size_t end = 0;
+
+    std::string_view KeyIn(std::string_view json) const {
+      return json.substr(start, colon - start);
+    }
   };
+
+  // The root of a document is a list's if it has `items`, and is then written in two parts.
+  enum class Part : std::uint8_t { kNested, kRoot, kAfterItems };
 
   static void Separate(std::string& out) {
     if (out.back() != '[' && out.back() != '{') out += ',';
@@ -53,8 +63,7 @@ class YamlConverter final : public BatchSource {
       std::string document;
       if (events_.type() == YAML_MAPPING_START_EVENT) {
         document = "{";
-        OpenMapping mapping;
-        in_list_ = AppendMembers(document, mapping, 0, /*stops_at_items=*/true);
+        in_list_ = AppendMembers(document, 0, Part::kRoot);
       } else {
         in_list_ = is_bare_sequence_ = events_.type() == YAML_SEQUENCE_START_EVENT;
         if (!in_list_) AppendNode(document, 0);
@@ -78,8 +87,7 @@ class YamlConverter final : public BatchSource {
     }
     if (!in_list_ && !std::exchange(is_bare_sequence_, false)) {
       std::string rest = "{";
-      OpenMapping mapping;
-      AppendMembers(rest, mapping, 0, /*stops_at_items=*/false);
+      AppendMembers(rest, 0, Part::kAfterItems);
       list_.Learn(rest, events_.line());
     }
     batch.in_list = true;
@@ -113,8 +121,7 @@ class YamlConverter final : public BatchSource {
       out += ']';
     } else {
       out += '{';
-      OpenMapping mapping{start};
-      AppendMembers(out, mapping, depth, /*stops_at_items=*/false);
+      AppendMembers(out, depth, Part::kNested);
     }
     if (!anchor.empty()) anchors_[anchor] = Spend(out.substr(start));
   }
@@ -140,69 +147,115 @@ class YamlConverter final : public BatchSource {
   // A few lines of aliases of aliases can stand for terabytes.
   std::string_view Spend(std::string_view copied) {
     copied_bytes_ += copied.size();
-    if (copied_bytes_ > limits::kAliasBytes) {
-      events_.Fail(fmt::format("anchors and aliases expand past the limit of {} MiB",
-                               limits::kAliasBytes >> 20));
+    if (copied_bytes_ > alias_bytes_) {
+      events_.Fail(
+          fmt::format("anchors and aliases expand past the limit of {} MiB", alias_bytes_ >> 20));
     }
     return copied;
   }
 
-  // Writes members and the closing brace. If `stops_at_items` and a sequence under `items` comes,
-  // returns true right after its key.
-  bool AppendMembers(std::string& out, OpenMapping& mapping, std::size_t depth,
-                     bool stops_at_items) {
+  // Writes members and the closing brace. If the items of a list come, returns true right after
+  // their key.
+  bool AppendMembers(std::string& out, std::size_t depth, Part part) {
+    const std::size_t first = members_.size();
+    bool has_kind = part == Part::kAfterItems && list_has_kind_;
     while (events_.Advance() != YAML_MAPPING_END_EVENT) {
-      if (events_.type() != YAML_SCALAR_EVENT) {
-        events_.Fail("a key is not a plain text; is this a template that has not been rendered?");
-      }
-      if (events_.text() == "<<" && events_.is_plain()) {
-        events_.Advance();
-        AppendNode(mapping.merged.emplace_back(), depth + 1);
+      if (events_.type() == YAML_SCALAR_EVENT && events_.text() == "<<" && events_.is_plain()) {
+        AppendMerged(out, depth);
         continue;
       }
-      const bool may_stop = stops_at_items && events_.text() == "items";
-      Separate(out);
-      AppendJsonString(out, events_.text());
-      out += ':';
-      if (events_.Advance() == YAML_SEQUENCE_START_EVENT && may_stop) return true;
+      Member member = AppendKey(out, depth);
+      const std::string_view key = part == Part::kNested ? "" : member.KeyIn(out);
+      const bool is_items = key == R"("items")";
+      // kubectl would keep the last object alone.
+      if ((key == R"("kind")" && std::exchange(has_kind, true)) ||
+          (is_items && part == Part::kAfterItems)) {
+        events_.Fail(fmt::format("{} comes twice in one document; is a --- missing?", key));
+      }
+      if (events_.Advance() == YAML_SEQUENCE_START_EVENT && is_items && events_.anchor().empty()) {
+        members_.resize(first);
+        list_has_kind_ = has_kind;
+        return true;
+      }
       AppendNode(out, depth + 1);
+      member.end = out.size();
+      members_.push_back(member);
     }
-    if (!mapping.merged.empty()) AppendMerged(out, mapping);
+    KeepLastOfEachKey(out, std::span(members_).subspan(first));
+    members_.resize(first);
     out += '}';
     return false;
   }
 
-  // A mapping's own keys win over merged ones, and earlier merged ones over later.
-  void AppendMerged(std::string& out, const OpenMapping& mapping) {
-    std::set<std::string> keys;
-    const auto members_of = [&](simdjson::simdjson_result<simdjson::dom::element> value) {
-      simdjson::dom::object members;
-      if (value.get(members) != simdjson::SUCCESS)
-        events_.Fail("malformed YAML: << takes mappings");
-      return members;
-    };
-    const auto merge = [&](simdjson::dom::object members) {
-      for (const auto [key, value] : members) {
-        if (!keys.emplace(key).second) continue;
-        Separate(out);
-        AppendJsonString(out, key);
-        out.append(":").append(simdjson::minify(value));
-      }
-    };
-    for (const auto own : members_of(parser_.parse(out.substr(mapping.start) + "}")))
-      keys.emplace(own.key);
-    for (const std::string& json : mapping.merged) {
-      const std::string sources = json.starts_with('[') ? json : "[" + json + "]";
-      simdjson::dom::array array;
-      if (parser_.parse(sources).get(array) != simdjson::SUCCESS) events_.Fail("nested too deeply");
-      for (simdjson::dom::element source : array) merge(members_of(std::move(source)));
+  // As for kubectl, `010` and `on` are the keys "8" and "true".
+  Member AppendKey(std::string& out, std::size_t depth) {
+    Separate(out);
+    const std::size_t start = out.size();
+    const bool is_collection =
+        events_.type() != YAML_SCALAR_EVENT && events_.type() != YAML_ALIAS_EVENT;
+    if (!is_collection) AppendNode(out, depth + 1);
+    if (is_collection || out[start] == '{' || out[start] == '[') {
+      events_.Fail("a key is not a plain text; is this a template that has not been rendered?");
     }
+    if (out[start] != '"') out.insert(start, 1, '"') += '"';
+    out += ':';
+    return {start, out.size() - 1};
+  }
+
+  // For kubectl, what `<<` names counts as if it were written in its place, the first one last.
+  void AppendMerged(std::string& out, std::size_t depth) {
+    std::string json;
+    events_.Advance();
+    AppendNode(json, depth + 1);
+    simdjson::dom::array array;
+    if (parser_.parse(json.starts_with('[') ? json : "[" + json + "]").get(array) !=
+        simdjson::SUCCESS) {
+      events_.Fail("nested too deeply");
+    }
+    std::vector<simdjson::dom::object> sources;
+    for (const simdjson::dom::element source : array) {
+      if (source.get(sources.emplace_back()) != simdjson::SUCCESS)
+        events_.Fail("malformed YAML: << takes mappings");
+    }
+    for (const simdjson::dom::object source : std::views::reverse(sources)) {
+      for (const auto [key, value] : source) {
+        Separate(out);
+        const std::size_t start = out.size();
+        AppendJsonString(out, key);
+        const std::size_t colon = out.size();
+        out.append(":").append(simdjson::minify(value));
+        members_.push_back({start, colon, out.size()});
+      }
+    }
+  }
+
+  // `members` end `out`.
+  static void KeepLastOfEachKey(std::string& out, std::span<Member> members) {
+    const auto key_of = [&](const Member& member) { return member.KeyIn(out); };
+    // kubectl writes keys in order.
+    if (std::ranges::adjacent_find(members, std::greater_equal(), key_of) == members.end()) return;
+    const std::size_t start = members.front().start;
+    std::ranges::sort(members, std::greater(), [&](const Member& member) {
+      return std::pair(key_of(member), member.start);
+    });
+    const std::size_t repeats = std::ranges::unique(members, {}, key_of).size();
+    if (repeats == 0) return;
+    members = members.first(members.size() - repeats);
+    std::ranges::sort(members, {}, &Member::start);
+    std::string kept;
+    for (const Member& member : members) {
+      kept.append(kept.empty() ? "" : ",").append(out, member.start, member.end - member.start);
+    }
+    out.replace(start, std::string::npos, kept);
   }
 
   YamlEvents events_;
   simdjson::dom::parser parser_;
   std::map<std::string, std::string> anchors_;
+  std::size_t alias_bytes_;
   std::size_t copied_bytes_ = 0;
+  std::vector<Member> members_;  // Of the open mappings, outermost first.
+  bool list_has_kind_ = false;
   bool in_list_ = false;
   bool is_bare_sequence_ = false;
   ListType list_;
@@ -210,8 +263,9 @@ class YamlConverter final : public BatchSource {
 
 }  // namespace
 
-std::unique_ptr<BatchSource> ConvertYaml(ByteSource bytes) {
-  return std::make_unique<YamlConverter>(std::move(bytes));
+std::unique_ptr<BatchSource> ConvertYaml(ByteSource bytes, YamlOrigin origin,
+                                         std::size_t alias_bytes) {
+  return std::make_unique<YamlConverter>(std::move(bytes), origin, alias_bytes);
 }
 
 }  // namespace plimsoll

@@ -12,7 +12,8 @@ std::string_view YamlText(const yaml_char_t* text) {
 
 }  // namespace
 
-YamlEvents::YamlEvents(ByteSource bytes) : bytes_(std::move(bytes)) {
+YamlEvents::YamlEvents(ByteSource bytes, YamlOrigin origin)
+    : bytes_(std::move(bytes)), origin_(origin) {
   if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
   yaml_parser_set_input(&parser_, &Supply, this);
 }
@@ -41,14 +42,14 @@ yaml_event_type_t YamlEvents::Advance() {
   if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
   if (parser_.error == YAML_READER_ERROR) {
     throw InputError(fmt::format("not JSON or YAML text: {} at byte {}", parser_.problem,
-                                 parser_.problem_offset));
+                                 origin_.bytes + static_cast<long>(parser_.problem_offset)));
   }
   const std::string context =
       parser_.context == nullptr
           ? ""
-          : fmt::format(" {} from line {}", parser_.context, parser_.context_mark.line + 1);
+          : fmt::format(" {} from line {}", parser_.context, LineOf(parser_.context_mark));
   throw InputError(fmt::format("malformed YAML: {}{}", parser_.problem, context))
-      .AtLine(static_cast<long>(parser_.problem_mark.line) + 1);
+      .AtLine(LineOf(parser_.problem_mark));
 }
 
 std::string_view YamlEvents::anchor() const {
@@ -71,8 +72,10 @@ std::string_view YamlEvents::text() const {
 }
 
 bool YamlEvents::is_plain() const {
-  return event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-         YamlText(event_.data.scalar.tag) != YAML_STR_TAG;
+  const std::string_view tag = YamlText(event_.data.scalar.tag);
+  if (tag.empty()) return event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+  return tag == YAML_INT_TAG || tag == YAML_FLOAT_TAG || tag == YAML_BOOL_TAG ||
+         tag == YAML_NULL_TAG;
 }
 
 void YamlEvents::Fail(const std::string& problem) const {

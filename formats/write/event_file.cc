@@ -15,7 +15,7 @@ void EventFile::Add(const results::Event& event) {
   if (is_csv_) return file_.Write(CsvRow(event));
   const auto json = [](std::string_view text) {
     std::string quoted;
-    AppendJsonString(quoted, text);
+    AppendJsonString(quoted, AsUtf8(text));
     return quoted;
   };
   file_.Write(

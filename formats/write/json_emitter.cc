@@ -24,7 +24,7 @@ class JsonEmitter final : public Emitter {
 
   void Text(std::string_view text) override {
     BeginValue();
-    AppendJsonString(out_, text);
+    AppendJsonString(out_, AsUtf8(text));
   }
 
   void Literal(std::string_view json) override {

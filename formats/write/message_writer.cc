@@ -1,3 +1,4 @@
+#include <cmath>
 #include <map>
 
 #include <fmt/core.h>
@@ -52,9 +53,11 @@ void EmitValue(const Slot& slot, Emitter& emitter) {
     case JsonForm::kBool:
       emitter.Literal(slot.Get(&R::GetBool, &R::GetRepeatedBool) ? "true" : "false");
       break;
-    case JsonForm::kDouble:
-      emitter.Literal(fmt::format("{}", slot.Get(&R::GetDouble, &R::GetRepeatedDouble)));
+    case JsonForm::kDouble: {
+      const double number = slot.Get(&R::GetDouble, &R::GetRepeatedDouble);
+      emitter.Literal(std::isfinite(number) ? fmt::format("{}", number) : "null");
       break;
+    }
     case JsonForm::kQuantity:
       emitter.Text(static_cast<const kube::Quantity&>(slot.GetMessage()).text());
       break;

@@ -40,9 +40,17 @@ class YamlEmitter final : public Emitter {
   void Text(std::string_view text) override {
     const bool could_be_misread = ResolvePlainScalar(text) || text == "<<" || text == "=" ||
                                   text.find_first_of("0123456789+-.") == 0;
-    Scalar(text, could_be_misread ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
+    Scalar(AsUtf8(text),
+           could_be_misread ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
   }
-  void Literal(std::string_view json) override { Scalar(json, YAML_PLAIN_SCALAR_STYLE); }
+  // For YAML 1.1, 5e-05 is a text and 5.0e-05 a number.
+  void Literal(std::string_view json) override {
+    std::string spelt(json);
+    const std::size_t exponent = std::min(json.find("e-"), json.find("e+"));
+    if (exponent != std::string_view::npos && json.find('.') == std::string_view::npos)
+      spelt.insert(exponent, ".0");
+    Scalar(spelt, YAML_PLAIN_SCALAR_STYLE);
+  }
 
   void Finish() override {
     Emit(yaml_document_end_event_initialize(&event_, 1));
@@ -62,9 +70,7 @@ class YamlEmitter final : public Emitter {
   }
 
   void Emit(int initialized) {
-    if (initialized == 0 || yaml_emitter_emit(&emitter_, &event_) == 0) {
-      throw InputError("a text that is not UTF-8 cannot be written as YAML");
-    }
+    if (initialized == 0 || yaml_emitter_emit(&emitter_, &event_) == 0) throw std::bad_alloc();
     if (!out_.empty()) sink_(out_);
     out_.clear();
   }

@@ -4,6 +4,7 @@ import gzip
 import json
 
 import pytest
+import yaml
 from kube import annotated, deployment, node, pod, pod_spec, resource
 from program import answer, error, run
 
@@ -151,3 +152,17 @@ def test_no_secret_is_saved_or_printed(tmp_path, command, output):
     assert done.returncode == 0, done.stderr
     assert '"old"' in saved.read_text()
     assert secret not in done.stdout + done.stderr + saved.read_text()
+
+
+def test_a_pod_with_limits_alone_gets_a_warning(tmp_path):
+    limited = pod("bare", container={"resources": {"limits": {"cpu": "1"}}})
+    show = answer("show", "-f", write(tmp_path, [node("n"), limited, pod("plain")]))
+    (warning,) = [each for each in show["warnings"] if "limits into requests" in each]
+    assert warning.endswith("default/bare.")
+
+
+def test_yaml_spells_small_numbers_so_that_every_parser_reads_numbers(tmp_path):
+    words = ("show", "-f", write(tmp_path, [node("n", cpu=1)]), "--rates=cpu:0.00005,memory:0")
+    assert "5e-05" in run(*words, "-o", "json").stdout
+    assert yaml.safe_load(run(*words, "-o", "yaml").stdout) == answer(*words)
+    assert "at most 1,000,000" in error(*words, "--rates=cpu:1e308")

@@ -6,7 +6,18 @@ import shlex
 import pytest
 import yaml
 from api_server import ApiServer
-from kube import annotated, budget, deployment, node, pod, resource
+from kube import (
+    HOSTNAME,
+    annotated,
+    budget,
+    deployment,
+    group,
+    node,
+    pod,
+    pod_spec,
+    resource,
+    spreads,
+)
 from program import ROOT, answer, error, require, run
 
 MANUAL = (ROOT / "docs" / "input.md").read_text()
@@ -86,12 +97,49 @@ def test_a_capture_gives_the_live_answer_and_holds_no_secret(server, tmp_path):
         assert captured[table] == live[table]
 
 
+def test_the_manuals_commands_work(server, tmp_path):
+    lines = re.findall(r"^plimsoll (.*)", MANUAL, re.M)
+    assert len(lines) == 2
+    for line in lines:
+        words = line.replace("staging", "reader").replace("cluster.plim", str(tmp_path / "c.plim"))
+        assert run(*shlex.split(words)).returncode == 0
+    assert len(answer("show", "-f", tmp_path / "c.plim")["nodes"]) == 2
+
+
 def test_the_manuals_line_makes_a_dump(server):
     line = re.search(r"^kubectl (get .*?)>", MANUAL, re.S | re.M)[1].replace("\\\n", "")
     dump = server.kubectl(*shlex.split(line))
     assert dump.returncode == 0, dump.stderr
     show = answer("show", "-f", "-", stdin=dump.stdout.encode())
     assert show["nodes"] == answer("show", "--live")["nodes"]
+
+
+def test_the_api_server_takes_every_suggested_command(server, running):
+    soft = {**spreads("spread", HOSTNAME)[0], "whenUnsatisfiable": "ScheduleAnyway"}
+    spread = pod_spec("100m", topologySpreadConstraints=[soft, *spreads("spread", HOSTNAME)])
+    system = deployment("system", 1, pod_spec("100m"))
+    system["metadata"]["namespace"] = "kube-system"
+    objects = [
+        system,
+        deployment("spread", 3, spread),
+        deployment("cache", 1, pod_spec("100m", volumes=[{"name": "tmp"}])),
+        deployment("guarded", 1, pod_spec("100m")),
+        budget("guarded", minAvailable=1),
+    ]
+    cluster = running(group("g", 3), *objects)
+    nodes = answer("explain", "nodes", "-f", cluster.path)["nodes"]
+    fixes = {blocker["fix"] for row in nodes for blocker in row["blockers"]}
+    commands = [shlex.split(fix)[1:] for fix in fixes if fix.startswith("kubectl")]
+    assert {" ".join(words[2:4]) for words in commands} == {
+        "create pdb",
+        "patch deployment/spread",
+        "patch deployment/cache",
+        "patch pdb/guarded",
+    }
+    server.create(*objects)
+    for words in commands:
+        done = server.kubectl(*words, "--dry-run=server")
+        assert done.returncode == 0, done.stderr
 
 
 def test_an_unknown_context_gets_kubectls_own_words(server):

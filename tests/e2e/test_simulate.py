@@ -325,9 +325,11 @@ def test_a_formula_stays_text_in_csv(scenario):
         assert not any(cell.startswith("=") for cell in cells)
 
 
-def test_bytes_that_yaml_cannot_hold_are_an_error_and_no_crash(scenario):
-    done = run("sweep", scenario(group("a")), b"--vary=cloud-provider=\xff", "-o", "yaml")
-    assert (done.returncode, "not UTF-8" in done.stderr) == (2, True)
+@pytest.mark.parametrize("form", ["json", "yaml"])
+def test_bytes_that_are_not_utf8_come_out_replaced(scenario, form):
+    done = run("sweep", scenario(group("a")), b"--vary=cloud-provider=a\xffz", "-o", form)
+    assert done.returncode == 0
+    assert "a\ufffdz" in done.stdout
 
 
 def test_an_interrupted_run_leaves_no_file(scenario, tmp_path):

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <plimsoll/cluster/cluster_builder.h>
@@ -32,6 +33,13 @@ TEST(Reader, GivesOneClusterForEveryWayOfSavingIt) {
            "# Saved by hand.\r\n---\r\n---\r\nkind: Node\r\nmetadata:\r\n  name: a  # "
            "Ours.\r\n---\r\n",
            "items:\n- metadata: {name: a}\nkind: NodeList\n",
+           node + "\n---\n" + node,
+           "{kind: Node, metadata: {name: a}}",
+           "kind: List\nitems: &all\n- {kind: Node, metadata: {name: a}}\n",
+           "kind: Node\nx: {&key name: b}\nmetadata: {*key : a}\n",
+           "kind: Node\nmetadata: {name: b, labels: {x: z}}\nspec: {}\nmetadata: {name: a}\n",
+           "kind: Node\nmetadata: {name: b, <<: [{name: a}, {name: c}]}\n",
+           "kind: Node\nmetadata: {<<: {name: b}, name: a}\n",
            "kind: Node\nbase: &base {name: a}\nmetadata: {<<: *base}\n",
            "kind: Node\nmetadata: {name: a, labels: null}\nspec: {unknown: [1]}\n---\nkind: "
            "Event\n",
@@ -46,6 +54,62 @@ TEST(Reader, GivesOneClusterOnAnyNumberOfThreads) {
   ClusterBuilder builder;
   ReadText(text, "test.json", builder, {.threads = 4});
   EXPECT_TRUE(Saved(std::move(builder).Finish()) == text);
+}
+
+// Long enough to be cut into pieces. `odd` is a field of an item in the middle.
+std::string LongList(const std::string& head, const std::string& indent, const std::string& odd,
+                     const std::string& tail) {
+  std::string text = head + "items:\n";
+  for (int i = 0; i < 3000; ++i) {
+    text += fmt::format("{0}- metadata:\n{0}    name: n{1}\n{0}  filler: {2}\n", indent, i,
+                        std::string(100, 'x'));
+    if (i == 1500) text += fmt::format("{}  {}\n", indent, odd);
+  }
+  return text + tail;
+}
+
+TEST(Reader, GivesOneClusterWhereverALongListIsCut) {
+  const std::string kind = "kind: NodeList\n";
+  const Cluster clean = ReadCluster(LongList(kind, "", "", ""));
+  ASSERT_EQ(clean.nodes.size(), 3000);
+  std::string like_items;
+  for (int i = 0; i < 50'000; ++i) like_items += "\n- a: b";
+  int index = 0;
+  for (const std::string& text : {
+           LongList("", "", "", kind),
+           LongList(kind, "  ", "# A comment.", "others:" + like_items),
+           LongList(kind, "", "text: '" + like_items + "'", ""),
+           LongList(kind, "", "x: &first {name: n0}", "- metadata: *first\n"),
+           LongList(kind, "", "", "---\n") + LongList("", "  ", "", kind),
+       }) {
+    EXPECT_TRUE(Saved(ReadCluster(text)) == Saved(clean)) << index++;
+  }
+}
+
+TEST(ReadersFault, GivesTheLineFarIntoALongList) {
+  const std::string kind = "kind: NodeList\n";
+  EXPECT_THAT(FaultIn(LongList(kind, "", "a: b: c", "")),
+              StartsWith("test.yaml:4506: malformed YAML"));
+  EXPECT_THAT(FaultIn(LongList(kind, "", "spec: 3", "")),
+              StartsWith("test.yaml:4503: Node/n1500: spec: "));
+}
+
+TEST(Reader, TypesScalarsAsKubectlDoes) {
+  const std::string saved = Saved(ReadCluster(
+      "kind: Pod\nmetadata: {name: !odd 3, labels: {on: a, 010: b}}\n"
+      "spec: {priority: !!int '7', terminationGracePeriodSeconds: 0X10, volumes: [{name: tmp}]}"));
+  for (const char* part : {R"("name": "3")", R"("true": "a")", R"("8": "b")", R"("priority": 7)",
+                           R"("terminationGracePeriodSeconds": 16)", R"("emptyDir": {})"}) {
+    EXPECT_THAT(saved, HasSubstr(part));
+  }
+}
+
+TEST(ReadersFault, IsADocumentOrAFieldThatWouldBeLost) {
+  for (const char* object : {"kind: Node\nmetadata: {name: a}\n", "items:\n- a: b\nkind: List\n"}) {
+    EXPECT_THAT(FaultIn(std::string(object) + object), HasSubstr("is a --- missing?"));
+  }
+  EXPECT_THAT(FaultIn(R"({"kind": "Node", "spec": {"taints": [], "taints": []}})"),
+              HasSubstr("spec.taints: comes twice"));
 }
 
 TEST(Reader, TakesTheLaterOfTwoWithOneName) {
@@ -104,6 +168,8 @@ TEST(ReadersFault, NamesTheFieldOfAValueThatNoApiServerStores) {
 TEST(ReadersFault, GivesTheLineOfBadSyntax) {
   EXPECT_THAT(FaultIn("{\"kind\": \"List\", \"items\": [\n{\"kind\": \"Node\"\n\"spec\": {}}]}"),
               StartsWith("test.yaml:3: malformed JSON"));
+  EXPECT_THAT(FaultIn("{\"kind\": \"Node\",\n\"a\\q\": 1,\n\n\n\"spec\": {}}"),
+              StartsWith("test.yaml:2: malformed JSON"));
   EXPECT_THAT(FaultIn("kind: Node\nmetadata:\n\tname: a\n"),
               StartsWith("test.yaml:3: malformed YAML"));
 }
