@@ -32,6 +32,11 @@ struct Cluster {
   Time newest_time = kNoTime;
   Notes notes;
 
+  // Whether a pod serves: a rollout and a disruption budget count on it.
+  bool IsAvailable(const Pod& pod) const {
+    return pod.IsActive() && pod.status && dictionary[pod.status].ready;
+  }
+
   // "namespace/name".
   std::string NameOf(PodId pod) const;
   std::string NameOf(NodeId node) const { return std::string(dictionary[nodes[node].name]); }

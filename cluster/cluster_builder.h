@@ -37,7 +37,8 @@ class ClusterBuilder final : public ObjectSink {
   std::stop_token stop_;
   std::size_t object_count_ = 0;
   IdVector<Symbol, NodeId> nodes_by_name_;
-  absl::flat_hash_map<std::size_t, PodId> pods_by_hash_;  // Of the name, which would double it.
+  // By the hash of a pod's name: with names as keys, the table would be twice as large.
+  absl::flat_hash_map<std::size_t, PodId> pods_by_hash_;
 };
 
 }  // namespace plimsoll

@@ -72,8 +72,8 @@ struct Cohort {
   bool containers_request_gpus = false;
   bool containers_request_cloud_tpus = false;
   bool runs_autoscaler = false;
-  bool lacks_defaults =
-      false;  // Requests or host ports, which the API server would have filled in.
+  // Requests or host ports, which the API server would have filled in.
+  bool lacks_defaults = false;
 
   // Such a pod comes and goes with its node, and never moves.
   bool IsItsNodesOwn() const { return is_daemon || is_mirror; }

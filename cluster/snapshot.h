@@ -66,17 +66,17 @@ class Snapshot {
     bool committed_ = false;
   };
 
-  // A trial that is always undone, and in which no node is scored and no Namespace changes: the
-  // autoscaler's kind. It moves pods by the million, and leaves the tallies for scores alone.
-  class Probe {
+  // A trial that is always undone, and in which no node is scored and no Namespace changes. It
+  // leaves the tallies for scores alone, which pays where the autoscaler moves pods by the million.
+  class UnscoredTrial {
    public:
-    explicit Probe(Snapshot& snapshot)
+    explicit UnscoredTrial(Snapshot& snapshot)
         : census_(snapshot.census_), trial_(std::in_place, snapshot) {
-      ++census_.open_probes_;
+      ++census_.unscored_trials_;
     }
-    ~Probe() {
+    ~UnscoredTrial() {
       trial_.reset();
-      --census_.open_probes_;
+      --census_.unscored_trials_;
     }
 
    private:
@@ -103,6 +103,7 @@ class Snapshot {
   const Cohort& cohort(PodId id) const { return dictionary()[pod(id).cohort]; }
   const Shape& shape(PodId id) const { return dictionary().ShapeOf(pod(id).cohort); }
   PodStatus status(PodId id) const { return dictionary()[pod(id).status]; }
+  bool IsAvailable(PodId id) const { return cluster_.IsAvailable(pod(id)); }
   const Node& node(NodeId id) const { return cluster_.nodes[id]; }
   const NodeGroup& group(NodeGroupId id) const { return cluster_.groups[id]; }
 

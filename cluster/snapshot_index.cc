@@ -132,7 +132,8 @@ void Snapshot::SetPod(PodId id, const Pod& pod) {
   };
   if (Pod& old = cluster_.pods[id]; seat_of(old) == seat_of(pod)) {
     census_.CountHead(old, -1);
-    census_.CountHead(old = pod, +1);
+    census_.CountHead(pod, +1);
+    old = pod;
     return;
   }
   UnindexPod(id);

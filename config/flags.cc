@@ -79,15 +79,16 @@ std::vector<Flag> MakeFlags() {
   using D = ScaleDownOptions;
   using P = ProvisioningOptions;
   using T = TimerOptions;
+  static const std::string kVersionHelp =
+      fmt::format("Whose rules to follow, {} to {} [its image's tag, else the kubelets' version]",
+                  kOldestAutoscaler.ToString(), kNewestAutoscaler.ToString());
   return {
       {"now", kPlimsoll, kValue, "TIME",
        "The present, for ages [two minutes after the newest time in the input]",
        Sets(&Options::now)},
       {"seed", kPlimsoll, kValue, "N", "Breaks the ties that the real components break at random",
        Sets(&Options::seed)},
-      {"autoscaler-version", kPlimsoll, kValue, "X.Y",
-       "Whose rules to follow, 1.31 to 1.37 [its image's tag, else the kubelets' version]",
-       SetsAutoscaler(&A::version)},
+      {"autoscaler-version", kPlimsoll, kValue, "X.Y", kVersionHelp, SetsAutoscaler(&A::version)},
       {"node-group-label", kPlimsoll, kValue, "KEY", "Group nodes by this label [their provider's]",
        Sets(&Options::node_groups, &NodeGroupOptions::label)},
       {"catalog", kPlimsoll, kList, "FILE", "Instance types and their prices, as CSV", AddCatalog},

@@ -29,7 +29,7 @@ const Domains& Census::DomainsOf(const DomainScope& scope) {
 }
 
 const Tally& Census::TallyOf(const PodQuery& query, const DomainScope& scope, Use use) {
-  assert(use == Use::kFilters || open_probes_ == 0);
+  assert(use == Use::kFilters || unscored_trials_ == 0);
   const Domains& domains = DomainsOf(scope);
   const Tally*& known = tallies_by_query_[{query, &domains, use}];
   if (known == nullptr) {
@@ -67,6 +67,7 @@ void Census::AdmitNewCohorts() {
 }
 
 void Census::RecountForNamespaces() {
+  assert(unscored_trials_ == 0);
   const auto selects_namespaces = [](const PodMatcher& matcher) {
     return static_cast<bool>(matcher.namespace_selector);
   };
@@ -119,7 +120,7 @@ void Census::CountHead(const Pod& pod, int sign) {
   if (!pod.IsActive()) return;
   Headcount& headcount = cohorts_[pod.cohort].headcount;
   headcount.active += sign;
-  if (pod.status && cluster_.dictionary[pod.status].ready) headcount.available += sign;
+  if (cluster_.IsAvailable(pod)) headcount.available += sign;
 }
 
 void Census::Enrol(PodId pod) {

@@ -23,7 +23,7 @@ class Census {
  public:
   explicit Census(const Cluster& cluster) : cluster_(cluster), index_(cluster) {}
 
-  // A tally for scores is not kept up inside a Snapshot::Probe.
+  // A tally for scores is not kept up inside a Snapshot::UnscoredTrial.
   enum class Use : std::uint8_t { kFilters, kScores };
 
   // The references last as long as the Census.
@@ -40,7 +40,7 @@ class Census {
 
   struct Headcount {
     int active = 0;     // See Pod::IsActive.
-    int available = 0;  // Active and ready: rollouts and disruption budgets count on these.
+    int available = 0;  // See Cluster::IsAvailable.
   };
   Headcount HeadcountOf(CohortId cohort) const {
     return cohorts_.Has(cohort) ? cohorts_[cohort].headcount : Headcount();
@@ -80,7 +80,7 @@ class Census {
   void CountBound(const Pod& pod, int sign) {
     const CohortState& cohort = cohorts_[pod.cohort];
     for (Tally* tally : cohort.tallies) tally->Count(pod.node, pod.IsTerminating(), sign);
-    if (open_probes_ > 0) return;
+    if (unscored_trials_ > 0) return;
     for (Tally* tally : cohort.score_tallies) tally->Count(pod.node, pod.IsTerminating(), sign);
   }
   const Domains& DomainsOf(const DomainScope& scope);
@@ -102,7 +102,7 @@ class Census {
   std::deque<Entry> tallies_;
   absl::flat_hash_map<DomainScope, const Domains*> domains_by_scope_;
   absl::flat_hash_map<std::tuple<PodQuery, const Domains*, Use>, const Tally*> tallies_by_query_;
-  int open_probes_ = 0;
+  int unscored_trials_ = 0;
 };
 
 }  // namespace plimsoll

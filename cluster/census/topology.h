@@ -58,6 +58,8 @@ class Topology {
   }
 
   IdVector<DomainId, Domain> domains_;
+  // A stack, so that undoing a trial gives each domain its id back. A tally that has sat out a
+  // Snapshot::UnscoredTrial depends on that.
   std::vector<DomainId> unused_;
   absl::flat_hash_map<Symbol, DomainId> by_value_;
   IdVector<NodeId, DomainId> domain_of_;

@@ -9,7 +9,7 @@
 
 namespace plimsoll {
 
-// `maxUnavailable` and percentages go by the controller's scale, which only these pods' has.
+// `maxUnavailable` and percentages go by the scale of a pod's controller, so it must have one.
 inline bool BudgetsCanCountReplicas(const Cohort& cohort) {
   const std::optional<Kind> kind = cohort.controller.kind;
   return cohort.controller && (!kind || HasReplicas(*kind));

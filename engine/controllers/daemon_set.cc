@@ -103,7 +103,7 @@ class DaemonSetSync {
     const kube::Workload::Strategy& strategy = set_.As<kube::Workload>().spec().update_strategy();
     const kube::Workload::RollingUpdate& limits = strategy.rolling_update();
     const std::int64_t surge = ShareOf(limits.max_surge().text(), std::ssize(nodes), Rounding::kUp);
-    const auto serves = [&](PodId pod) { return pod && IsAvailable(snapshot_, pod); };
+    const auto serves = [&](PodId pod) { return pod && snapshot_.IsAvailable(pod); };
     std::int64_t allowed =
         surge > 0 ? surge
                   : std::max<std::int64_t>(1, ShareOf(limits.max_unavailable().text(),
@@ -142,6 +142,13 @@ class DaemonSetSync {
   Symbol only_node_;
 };
 
+bool IsRolling(PodControl& control, const Object& daemon_set) {
+  return std::ranges::any_of(control.ownership().CohortsOf(daemon_set.key), [&](CohortId cohort) {
+    return control.snapshot().census().HeadcountOf(cohort).active > 0 &&
+           control.revisions().IsOutdated(cohort, daemon_set);
+  });
+}
+
 }  // namespace
 
 Sites::Sites(const Snapshot& snapshot, const std::set<Symbol>& node_names) {
@@ -164,8 +171,7 @@ Sites::Sites(const Snapshot& snapshot, const std::set<Symbol>& node_names) {
 void SyncDaemonSet(PodControl& control, const Object& daemon_set, const Sites* changed) {
   const ObjectKey& key = daemon_set.key;
   // A rollout's limits are of all its nodes, and so is the count of the pods that are refused.
-  if (changed == nullptr || control.IsRefused(key) ||
-      !control.revisions().NewRevisionOf(daemon_set).empty()) {
+  if (changed == nullptr || control.IsRefused(key) || IsRolling(control, daemon_set)) {
     DaemonSetSync(control, daemon_set)
         .Run(control.snapshot().nodes(), control.ownership().ActivePodsOf(key));
   } else if (const auto own = changed->pods.find(key); own != changed->pods.end()) {

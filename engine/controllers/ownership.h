@@ -22,11 +22,11 @@ class Ownership {
   PodList ActivePodsOf(const ObjectKey& controller) { return PodsOf(controller, false); }
   PodList TerminatingPodsOf(const ObjectKey& controller) { return PodsOf(controller, true); }
 
-  // Without looking at pods.
+  // These two do not look at pods. A cohort may have none left.
+  std::span<const CohortId> CohortsOf(const ObjectKey& controller);
   Census::Headcount HeadcountOf(const ObjectKey& controller);
 
  private:
-  std::span<const CohortId> CohortsOf(const ObjectKey& controller);
   PodList PodsOf(const ObjectKey& controller, bool terminating);
 
   const Snapshot& snapshot_;
@@ -34,10 +34,5 @@ class Ownership {
   absl::flat_hash_map<ObjectKey, std::vector<CohortId>> cohorts_;
   std::size_t cohorts_seen_ = 0;
 };
-
-// Whether a pod serves: a rollout and a disruption budget count on it.
-inline bool IsAvailable(const Snapshot& snapshot, PodId pod) {
-  return snapshot.pod(pod).IsActive() && snapshot.status(pod).ready;
-}
 
 }  // namespace plimsoll

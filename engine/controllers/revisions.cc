@@ -122,11 +122,11 @@ kube::Pod Revisions::DraftFor(const Object& controller, SpecDigest& digest) {
   return pod;
 }
 
-bool Revisions::IsOutdated(PodId pod, const Object& controller) {
+bool Revisions::IsOutdated(CohortId cohort, const Object& controller) {
   const std::string& revision = NewRevisionOf(controller);
   if (revision.empty()) return false;
   const Dictionary& dictionary = snapshot_.dictionary();
-  const LabelSet& labels = dictionary[snapshot_.cohort(pod).labels];
+  const LabelSet& labels = dictionary[dictionary[cohort].labels];
   return dictionary[labels.Get(dictionary.Find(kRevisionLabel))] != revision;
 }
 

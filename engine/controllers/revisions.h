@@ -37,8 +37,11 @@ class Revisions {
   // have, if its template is theirs; else with those that were injected into them. Sets `digest`.
   kube::Pod DraftFor(const Object& controller, SpecDigest& digest);
 
-  // Whether a pod of a StatefulSet or a DaemonSet is of an older template than its controller's.
-  bool IsOutdated(PodId pod, const Object& controller);
+  // Whether pods of a StatefulSet or a DaemonSet are of an older template than their controller's.
+  bool IsOutdated(CohortId cohort, const Object& controller);
+  bool IsOutdated(PodId pod, const Object& controller) {
+    return IsOutdated(snapshot_.pod(pod).cohort, controller);
+  }
 
  private:
   struct Origin {

@@ -64,7 +64,7 @@ class StatefulSetSync {
          ++ordinal) {
       const auto pod = pods_.find(ordinal);
       if (pod == pods_.end() && !leaving_.contains(ordinal)) missing.push_back(ordinal);
-      all_available &= pod != pods_.end() && IsAvailable(snapshot_, pod->second);
+      all_available &= pod != pods_.end() && snapshot_.IsAvailable(pod->second);
       const auto held_back = end_ - first_ - std::ssize(pods_) - std::ssize(missing);
       if (in_order_ && !all_available && held_back > 0) {
         control_.NoteStall(set_.key,
@@ -128,7 +128,7 @@ class StatefulSetSync {
         control_.Delete(pod);
         return true;
       }
-      if (!IsAvailable(snapshot_, pod)) break;
+      if (!snapshot_.IsAvailable(pod)) break;
     }
     return false;
   }

@@ -23,7 +23,7 @@ std::size_t MostUnneeded(const AutoscalerOptions& options) {
 
 void Autoscaler::ViewForScaleDown(Time now, const std::function<void(const ScaleDownView&)>& work) {
   const ClusterState state = Survey(snapshot_, inspector_, options_, now);
-  const Snapshot::Probe probe(snapshot_);
+  const Snapshot::UnscoredTrial trial(snapshot_);
   working_copy_.AdaptPods();
   working_copy_.AdaptNodes(state, template_provider_.Make(state, now));
   work(SeatPendingPods(now));

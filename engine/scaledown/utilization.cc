@@ -14,16 +14,16 @@ double RequestedShare(const Snapshot& snapshot, NodeId node, ResourceId resource
   std::int64_t room = snapshot.columns().Allocatable(node, resource);
   std::int64_t counted = snapshot.columns().Requested(node, resource);
   if (room == 0) return 0;
-  const bool ignores_some =
-      options.ignore_daemon_sets_utilization || options.ignore_mirror_pods_utilization;
-  const bool counts_all = !ignores_some && !snapshot.HasTerminatingPods(node);
-  for (const PodId pod : counts_all ? std::span<const PodId>() : snapshot.PodsOn(node)) {
-    const Cohort& cohort = snapshot.cohort(pod);
-    const std::int64_t request = AmountOf(cohort.shape->requests, resource);
-    const bool is_ignored = (cohort.is_daemon && options.ignore_daemon_sets_utilization) ||
-                            (cohort.is_mirror && options.ignore_mirror_pods_utilization);
-    if (is_ignored) room -= request;
-    if (is_ignored || IsLongTerminating(snapshot, pod, now)) counted -= request;
+  if (options.ignore_daemon_sets_utilization || options.ignore_mirror_pods_utilization ||
+      snapshot.HasTerminatingPods(node)) {
+    for (const PodId pod : snapshot.PodsOn(node)) {
+      const Cohort& cohort = snapshot.cohort(pod);
+      const std::int64_t request = AmountOf(cohort.shape->requests, resource);
+      const bool is_ignored = (cohort.is_daemon && options.ignore_daemon_sets_utilization) ||
+                              (cohort.is_mirror && options.ignore_mirror_pods_utilization);
+      if (is_ignored) room -= request;
+      if (is_ignored || IsLongTerminating(snapshot, pod, now)) counted -= request;
+    }
   }
   return static_cast<double>(counted) / static_cast<double>(room == 0 ? 1 : room);
 }

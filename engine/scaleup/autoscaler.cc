@@ -35,7 +35,7 @@ std::vector<Increase> Autoscaler::RunOnce(Time now, LoopReport* report) {
   Templates templates;
   std::vector<Increase> increases;
   {
-    const Snapshot::Probe probe(snapshot_);
+    const Snapshot::UnscoredTrial trial(snapshot_);
     working_copy_.AdaptPods();
     templates = template_provider_.Make(state, now, variant_);
     working_copy_.AdaptNodes(state, templates);

@@ -32,7 +32,7 @@ CohortId WorkingCopy::AsItsSchedulerReads(CohortId id) {
   return dictionary[read].shape_id == cohort.shape_id ? id : read;
 }
 
-void WorkingCopy::SortNewCohorts() {
+void WorkingCopy::ClassifyNewCohorts() {
   const std::vector<std::string>& allowed = options_.allowed_scheduler_names;
   for (; cohorts_seen_ < snapshot_.dictionary().cohort_count(); ++cohorts_seen_) {
     const CohortId cohort(cohorts_seen_);
@@ -48,7 +48,7 @@ void WorkingCopy::SortNewCohorts() {
 }
 
 void WorkingCopy::AdaptPods() {
-  SortNewCohorts();
+  ClassifyNewCohorts();
   for (const CohortId cohort : overlooked_) {
     for (const PodId pod : MembersOf(cohort)) snapshot_.RemovePod(pod);
   }
@@ -62,7 +62,7 @@ void WorkingCopy::AdaptPods() {
 }
 
 void WorkingCopy::RemoveExpendablePods() {
-  SortNewCohorts();
+  ClassifyNewCohorts();
   for (const CohortId cohort : expendable_) {
     for (const PodId pod : MembersOf(cohort)) {
       if (snapshot_.pod(pod).node) snapshot_.RemovePod(pod);

@@ -24,7 +24,7 @@ class WorkingCopy {
   PodList UnschedulablePods();
 
  private:
-  void SortNewCohorts();
+  void ClassifyNewCohorts();
   CohortId AsItsSchedulerReads(CohortId id);
   bool NamesScheduler(const std::vector<std::string>& names, const Shape& shape) const;
   PodList MembersOf(CohortId cohort) const;

@@ -13,6 +13,8 @@ namespace {
 struct PreemptionCandidate {
   Preemption preemption;
   int violations = 0;  // Victims that a disruption budget does not allow.
+  // The node counts towards the sample, but cannot win, so its victims were not worked out.
+  bool is_beaten = false;
 };
 
 // A pod that has not started counts as starting just now.
@@ -93,7 +95,7 @@ class VictimSearch {
         pod_(pod),
         only_room_(fit.OnlyRoom()) {}
 
-  // Where even the lowest priority is above `to_beat`, it names no victims.
+  // A node is beaten if even its lowest priority is above `to_beat`.
   std::optional<PreemptionCandidate> On(NodeId node, std::optional<Priority> to_beat) {
     const Priority priority = snapshot_.shape(pod_).priority;
     lower_.clear();
@@ -117,7 +119,8 @@ class VictimSearch {
     const auto matters_more = [&](PodId other) {
       return snapshot_.shape(other).priority > to_beat;
     };
-    if (to_beat && std::ranges::all_of(lower_, matters_more)) return PreemptionCandidate();
+    if (to_beat && std::ranges::all_of(lower_, matters_more))
+      return PreemptionCandidate{.is_beaten = true};
 
     PreemptionCandidate candidate{{node}};
     PodList& victims = candidate.preemption.victims;
@@ -217,8 +220,7 @@ std::optional<Preemption> FindPreemption(Snapshot& snapshot, const PodFit& fit,
                   ? std::optional(snapshot.shape(best->preemption.victims.front()).priority)
                   : std::nullopt);
     if (!candidate) continue;
-    if (!best ||
-        (candidate->preemption.node && CostOf(snapshot, *candidate) < CostOf(snapshot, *best)))
+    if (!best || (!candidate->is_beaten && CostOf(snapshot, *candidate) < CostOf(snapshot, *best)))
       best = std::move(candidate);
     if (++found >= enough && best->violations == 0) break;
   }

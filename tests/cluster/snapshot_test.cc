@@ -101,6 +101,30 @@ TEST(Snapshot, ATallyFirstBuiltInsideATrialIsRightAfterTheRevert) {
   EXPECT_EQ(tally->Lowest(), 0);
 }
 
+TEST(Snapshot, ATallyForScoresIsRightAfterNodesComeAndGoInAnUnscoredTrial) {
+  TestCluster cluster{
+      ANode("a"), ANode("b"), ANode("c"), APod("one").On("a"), APod("two").On("b").Times(2),
+      APod("new")};
+  Snapshot& snapshot = cluster.snapshot();
+  const Tally& tally =
+      snapshot.census().TallyOf({Trait::InNamespace(snapshot.dictionary().Find("default"))},
+                                {symbols::kHostname}, Census::Use::kScores);
+  {
+    const Snapshot::UnscoredTrial trial(snapshot);
+    snapshot.RemoveNode(cluster.node("a"));
+    snapshot.RemoveNode(cluster.node("b"));
+    for (const char* name : {"x", "y", "z"}) {
+      Node node = snapshot.node(cluster.node("c"));
+      node.name = node.hostname = snapshot.dictionary().Intern(name);
+      snapshot.AddNode(node);
+    }
+    snapshot.Bind(cluster.pod("new"), cluster.node("x"));
+  }
+  EXPECT_EQ(tally.At(cluster.node("a")), 1);
+  EXPECT_EQ(tally.At(cluster.node("b")), 2);
+  EXPECT_EQ(tally.At(cluster.node("c")), 0);
+}
+
 TEST(Snapshot, TellsAnObserverOfTheOppositeChangesOnARevert) {
   struct Log final : BindObserver {
     void OnBind(PodId /*id*/, const Pod& pod) override { lines.push_back("+" + pod.Name()); }

@@ -73,6 +73,7 @@ NodeId BuildNode(Planner& planner, const Market& market, SlotId id, const std::s
       dictionary.Intern(fmt::format("{}{}{}", group, kGeneratedInfix, serial));
   node.created = planner.now();
   const NodeId added = snapshot.AddNode(node);
+  planner.controllers().NoteNode(added);
   for (Pod daemon : slot.daemons) {
     daemon.pinned_node = node.name;
     planner.scheduler().Start(planner.controllers().control().CreateCopy(daemon), added,

@@ -20,7 +20,8 @@ PLIMSOLL_VECTORISED void AddCrowding(const Spread& spread, double weight,
                                      std::span<const NodeId> nodes, std::span<double> crowding) {
   const Topology& topology = *spread.topology;
   const Tally& tally = *spread.tally;
-  const double slack = spread.max_skew - 1;
+  // A greater skew gives the same scores, and would leave the counts no room in an int.
+  const double slack = std::min(spread.max_skew, 1 << 26) - 1;
 #pragma omp simd
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const double own = (tally.At(nodes[i]) * weight) + slack;

@@ -77,6 +77,19 @@ TEST(Scheduler, ScoresOnlyASampleOfALargeCluster) {
   EXPECT_TRUE(finds_the_last_node(Profiles("{percentageOfNodesToScore: 100}")));
 }
 
+TEST(Scheduler, PrefersTheEmptierDomainEvenAtTheGreatestSkew) {
+  const auto pod = [](const char* name) { return APod(name).Label("app", "web").Cpu("1m"); };
+  TestCluster cluster{
+      Profiles(
+          "{plugins: {score: {disabled: [{name: '*'}], enabled: [{name: PodTopologySpread}]}}}"),
+      ANode("a"), ANode("b"), pod("old").On("a"),
+      pod("new").Set(
+          "spec.topologySpreadConstraints",
+          "[{maxSkew: 2147483647, topologyKey: kubernetes.io/hostname, "
+          "whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: web}}}]")};
+  EXPECT_THAT(JudgementOf(cluster, "new").scores.at(0).scores, ElementsAre(99, 100));
+}
+
 // A port that no other pod wants changes nothing, but has preemption ask the filters.
 TEST(Scheduler, PreemptsTheSameBySumsAsByAskingTheFilters) {
   ForAll([] {
