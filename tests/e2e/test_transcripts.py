@@ -77,9 +77,12 @@ def test_pages_python_runs(page):
     subprocess.run([sys.executable, "-c", "".join(blocks)], cwd=ROOT, timeout=120, check=True)
 
 
-def test_the_commands_that_repeat_the_largest_figure_run(tmp_path):
-    lines = re.findall(r"^build/(.*)", (ROOT / "docs/performance.md").read_text(), re.MULTILINE)
-    for line in lines:
-        program, *words = line.split()
-        printed = subprocess.check_output([PROGRAM.parent / program, *words], cwd=tmp_path)
-    assert b"nodes" in printed
+@pytest.mark.parametrize(
+    ("script", "briefly"), [("figures.py", "--runs=1"), ("growth.py", "--nodes=100")]
+)
+def test_a_benchmark_prints_the_rows_of_its_table_in_the_manual(script, briefly):
+    page = (ROOT / "docs/performance.md").read_text()
+    table = page.split(f"`bench/{script} build`")[1].split("\n## ")[0]
+    printed = subprocess.check_output([ROOT / "bench" / script, PROGRAM.parent, briefly], text=True)
+    first_cells = re.compile(r"^\| (.*?) \|", re.MULTILINE)
+    assert first_cells.findall(printed) == first_cells.findall(table)
