@@ -4,6 +4,7 @@
 
 // Compiles a function once for each instruction set; the program chooses when it starts. Its loops
 // say `#pragma omp simd`, which needs no runtime. Eigen has no vectors of 64-bit integers on x86.
+// The function is inline or local to its file: GCC and Clang disagree on how to declare one apart.
 #if defined(__x86_64__)
 #define PLIMSOLL_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
 #else

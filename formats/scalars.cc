@@ -64,7 +64,7 @@ void AppendJsonString(std::string& out, std::string_view text) {
   out += '"';
   while (true) {
     const auto* special = std::ranges::find_if(text, needs_escape);
-    out.append(text.data(), special - text.data());
+    out += std::string_view(text.begin(), special);
     if (special == text.end()) break;
     if (*special == '\n') {
       out += "\\n";

@@ -38,10 +38,10 @@ auto CostOf(const Snapshot& snapshot, const PreemptionCandidate& candidate) {
 }
 
 // Takes pods off a node and puts them back, and asks the filters whether a pod fits.
-class Rehearsal {
+class VictimTrial {
  public:
-  Rehearsal(Snapshot& snapshot, const PodFit& fit, const Nominations& nominations, PodId pod,
-            NodeId node)
+  VictimTrial(Snapshot& snapshot, const PodFit& fit, const Nominations& nominations, PodId pod,
+              NodeId node)
       : snapshot_(snapshot),
         fit_(fit),
         nominations_(nominations),
@@ -103,7 +103,7 @@ class VictimSearch {
                          [&](PodId other) { return snapshot_.shape(other).priority < priority; });
     if (lower_.empty()) return std::nullopt;
     if (!only_room_ || nominations_.HasNominees(node)) {
-      return Choose(Rehearsal(snapshot_, fit_, nominations_, pod_, node), node, to_beat);
+      return Choose(VictimTrial(snapshot_, fit_, nominations_, pod_, node), node, to_beat);
     }
     if (fit_.KeepFixed(WordOf(node), BitOf(node)) == 0) return std::nullopt;
     return Choose(Reckoning(snapshot_, *only_room_, node), node, to_beat);

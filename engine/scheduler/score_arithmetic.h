@@ -2,21 +2,44 @@
 
 #include <span>
 
+#include <plimsoll/base/vectorised.h>
 #include <plimsoll/engine/scheduler/scorer.h>
 
 namespace plimsoll {
 
-// Passes over the scores of a sample, which has thousands of nodes in a large cluster. All are
-// vectorised. There is at least one score.
+// Passes over the scores of a sample, which has thousands of nodes in a large cluster. There is at
+// least one score.
 
-Score HighestOf(std::span<const Score> scores);
-Score LowestOf(std::span<const Score> scores);
+PLIMSOLL_VECTORISED inline Score HighestOf(std::span<const Score> scores) {
+  Score highest = scores.front();
+#pragma omp simd reduction(max : highest)
+  for (std::size_t i = 0; i < scores.size(); ++i)
+    highest = scores[i] > highest ? scores[i] : highest;
+  return highest;
+}
+
+PLIMSOLL_VECTORISED inline Score LowestOf(std::span<const Score> scores) {
+  Score lowest = scores.front();
+#pragma omp simd reduction(min : lowest)
+  for (std::size_t i = 0; i < scores.size(); ++i) lowest = scores[i] < lowest ? scores[i] : lowest;
+  return lowest;
+}
 
 // Scales scores that are not negative so that `full` becomes kMaxScore, rounding down.
-void ScaleFrom(Score full, std::span<Score> scores);
+PLIMSOLL_VECTORISED inline void ScaleFrom(Score full, std::span<Score> scores) {
+#pragma omp simd
+  for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = Quotient(kMaxScore * scores[i], full);
+}
 
 // Multiplies `parts` by `weight`, and adds them to `totals`.
-void AddWeighted(std::span<Score> parts, int weight, std::span<Score> totals);
+PLIMSOLL_VECTORISED inline void AddWeighted(std::span<Score> parts, int weight,
+                                            std::span<Score> totals) {
+#pragma omp simd
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    parts[i] *= weight;
+    totals[i] += parts[i];
+  }
+}
 
 // Scales scores so that the highest is kMaxScore, unless all are 0.
 inline void ScaleToHighest(std::span<Score> scores) {
