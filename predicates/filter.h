@@ -34,6 +34,9 @@ struct Check {
   std::string_view plugin;  // Set by the PredicateChecker.
   // Set only if the whole check is that the node has this much free.
   std::optional<Amount> room;
+  // If set, any check of this plugin with the same subject and room passes the same nodes, whatever
+  // its pod. What a search learns about one pod then holds for others.
+  std::optional<std::size_t> subject;
 };
 
 // A Check's `keep`, from a test of one node.

@@ -3,7 +3,7 @@
 namespace plimsoll {
 
 void NodeSearch::Begin(const PodFit& fit) {
-  fit_serial_ = fit.serial();
+  likeness_ = fit.likeness();
   first_word_ = 0;
   while (first_word_ < among_.word_count() && among_.word(first_word_) == 0) ++first_word_;
   words_.resize(among_.word_count() - first_word_);
@@ -33,7 +33,7 @@ NodeId NodeSearch::FirstIn(const PodFit& fit, std::size_t word, Word mask) {
 }
 
 NodeId NodeSearch::Next(const PodFit& fit) {
-  if (fit.serial() != fit_serial_) Begin(fit);
+  if (fit.likeness() != likeness_) Begin(fit);
   if (words_.empty()) return {};
   const std::size_t end_word = first_word_ + words_.size();
   if (start_ < first_word_ * kWordBits || start_ >= end_word * kWordBits) {

@@ -9,8 +9,8 @@ namespace plimsoll {
 
 // The autoscaler's search: round the list of nodes, from after the one that it last found.
 //
-// While it is asked about one fit, it remembers the nodes that binding more pods cannot open, so a
-// run of n replicas over m nodes costs about n + m / 64 steps and not n x m. Call Restart after
+// While it is asked about like fits, it remembers the nodes that binding more pods cannot open, so
+// a run of n replicas over m nodes costs about n + m / 64 steps and not n x m. Call Restart after
 // anything but a bind has changed the snapshot or `among`.
 class NodeSearch {
  public:
@@ -20,7 +20,7 @@ class NodeSearch {
   // None if the pod fits none of the nodes.
   NodeId Next(const PodFit& fit);
 
-  void Restart() { fit_serial_ = 0; }
+  void Restart() { likeness_ = 0; }
 
  private:
   struct Candidates {
@@ -32,7 +32,7 @@ class NodeSearch {
   NodeId FirstIn(const PodFit& fit, std::size_t word, Word mask);
 
   const NodeSet& among_;
-  std::uint64_t fit_serial_ = 0;
+  std::uint64_t likeness_ = 0;
   std::size_t first_word_ = 0;
   std::vector<Candidates> words_;  // From `first_word_` on.
   std::size_t start_ = 0;          // A node's index.

@@ -2,7 +2,8 @@
 
 namespace plimsoll {
 
-PodFit::PodFit(Checklist list, std::uint64_t serial) : list_(std::move(list)), serial_(serial) {
+PodFit::PodFit(Checklist list, std::uint64_t likeness)
+    : list_(std::move(list)), likeness_(likeness) {
   for (const Check& check : list_.checks) {
     switch (check.trend) {
       case Check::Trend::kFixed:

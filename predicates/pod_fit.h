@@ -17,12 +17,12 @@ struct Failure {
 // Where one pod may run. It follows the snapshot as pods and nodes come and go.
 class PodFit {
  public:
-  PodFit(Checklist list, std::uint64_t serial);
+  PodFit(Checklist list, std::uint64_t likeness);
   PodFit(const PodFit&) = delete;
   PodFit& operator=(const PodFit&) = delete;
 
-  // No other fit of its checker has the same.
-  std::uint64_t serial() const { return serial_; }
+  // Fits of one checker that have the same differ at most in their shifting checks. Never 0.
+  std::uint64_t likeness() const { return likeness_; }
   // If not empty, why it fits nowhere whatever the node.
   const std::string& rejection() const { return list_.rejection; }
 
@@ -55,7 +55,7 @@ class PodFit {
   }
 
   Checklist list_;
-  std::uint64_t serial_;
+  std::uint64_t likeness_;
   std::vector<const Check*> fixed_;
   std::vector<const Check*> narrowing_;
   std::vector<const Check*> shifting_;

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
@@ -47,18 +49,23 @@ class PredicateChecker {
     std::unique_ptr<Filter> filter;
   };
 
+  // A check's plugin, subject and room.
+  using Demand = std::tuple<std::string_view, std::size_t, std::int64_t>;
+
   // Both only grow, so their sum changes whenever either does.
   std::uint64_t CurrentVersion() const {
     return snapshot_.object_version() + snapshot_.dictionary().term_count();
   }
   const PodFit& LookUp(PodId pod);
   std::unique_ptr<const PodFit> Prepare(PodId pod);
+  std::uint64_t LikenessOf(const Checklist& list);
 
   Snapshot& snapshot_;
   FilterOptions options_;
   std::vector<NamedFilter> filters_;
   absl::flat_hash_map<CohortId, std::unique_ptr<const PodFit>> fits_;
   std::unique_ptr<const PodFit> own_fit_;  // Of the last pod that could not share its cohort's.
+  absl::flat_hash_map<std::vector<Demand>, std::uint64_t> likenesses_;
   std::uint64_t version_ = 0;
   std::uint64_t fits_made_ = 0;
   CohortId last_cohort_;

@@ -69,7 +69,8 @@ class NodeAffinityFilter final : public BuiltIn {
         verdict = Matches(dictionary_, selection, node);
       return verdict;
     };
-    list.checks.push_back({reason, Check::Trend::kFixed, memos_.Remembering(id, matches)});
+    list.checks.push_back(
+        {.reason = reason, .keep = memos_.Remembering(id, matches), .subject = id.index()});
   }
 
   NodeMemos<NodeSelectionId> memos_{snapshot_};

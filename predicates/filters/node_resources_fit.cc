@@ -22,6 +22,7 @@ class NodeResourcesFitFilter final : public BuiltIn {
           .resolvable = true,
           .joins_previous = list.checks.size() > first,
           .room = request,
+          .subject = request.resource.index(),
       });
     }
   }

@@ -10,10 +10,12 @@ class NodeUnschedulableFilter final : public BuiltIn {
 
   void Prepare(PodId pod, Checklist& list) override {
     if (Tolerates(dictionary_[snapshot_.shape(pod).tolerations], {symbols::kCordon})) return;
-    list.checks.push_back({"node(s) were unschedulable", Check::Trend::kFixed,
-                           [&cordoned = snapshot_.cordoned_nodes()](std::size_t word, Word nodes) {
-                             return nodes & ~cordoned.word(word);
-                           }});
+    list.checks.push_back({
+        .reason = "node(s) were unschedulable",
+        .keep = [&cordoned = snapshot_.cordoned_nodes()](
+                    std::size_t word, Word nodes) { return nodes & ~cordoned.word(word); },
+        .subject = 0,
+    });
   }
 };
 

@@ -14,8 +14,9 @@ class TaintTolerationFilter final : public BuiltIn {
     const auto tolerated = [this, &tolerations = dictionary_[id]](const Node& node) {
       return FirstRepelling(dictionary_[node.taints], tolerations) == nullptr;
     };
-    list.checks.push_back({"node(s) had untolerated taint(s)", Check::Trend::kFixed,
-                           memos_.Remembering(id, tolerated)});
+    list.checks.push_back({.reason = "node(s) had untolerated taint(s)",
+                           .keep = memos_.Remembering(id, tolerated),
+                           .subject = id.index()});
   }
 
  private:

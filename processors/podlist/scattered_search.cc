@@ -14,7 +14,7 @@ ScatteredSearch::ScatteredSearch(const NodeSet& among, std::uint64_t seed)
 std::vector<ScatteredSearch::Slice>& ScatteredSearch::OpenNodesOf(const PodFit& fit) {
   constexpr std::size_t kMostWords = std::size_t{1} << 20;
   if (open_.size() * among_.size() > kMostWords) open_.clear();
-  return open_.try_emplace(fit.serial(), among_).first->second;
+  return open_.try_emplace(fit.likeness(), among_).first->second;
 }
 
 NodeId ScatteredSearch::NearestByWords(const PodFit& fit, std::vector<Slice>& open,

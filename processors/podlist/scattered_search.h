@@ -38,7 +38,7 @@ class ScatteredSearch {
   Random random_;
   std::vector<NodeId> order_;
   IdVector<NodeId, std::size_t> places_;  // In `order_`.
-  // By a fit's serial, the nodes that are not known to be closed to it for good.
+  // By a fit's likeness, the nodes that are not known to be closed to it for good.
   absl::flat_hash_map<std::uint64_t, std::vector<Slice>> open_;
 };
 

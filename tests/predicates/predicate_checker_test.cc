@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <gmock/gmock.h>
@@ -9,12 +10,15 @@
 
 #include "reference/checker.h"
 #include "support/random_walk.h"
+#include "support/test_cluster.h"
 
 namespace plimsoll::test {
 namespace {
 
 using testing::Contains;
+using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::UnorderedElementsAre;
 
 // Asks about the pod on each node alone, and on a word of nodes at a time.
 void ExpectAsReference(Snapshot& snapshot, PredicateChecker& checker, PodId pod,
@@ -64,6 +68,30 @@ TEST(PredicateChecker, AgreesWithTheReferenceWhateverChanges) {
         "spread constraints", "pod affinity rules", "pod anti-affinity rules", "existing pods"}) {
     EXPECT_THAT(reasons_seen, Contains(HasSubstr(words)));
   }
+}
+
+TEST(PredicateChecker, GivesOneLikenessOnlyToPodsThatAskTheSameOfANode) {
+  const auto pod = [](const std::string& name) { return APod(name).Label("app", name).Cpu("1"); };
+  TestCluster cluster{ANode("a"),
+                      pod("web"),
+                      pod("twin"),
+                      pod("larger").Cpu("2"),
+                      pod("hungry").Memory("1Gi"),
+                      pod("tolerant").Tolerates("gpu"),
+                      pod("choosy").Selects("pool", "a"),
+                      pod("picky").Selects("pool", "b"),
+                      pod("http").Container("ports", "[{hostPort: 80}]"),
+                      pod("https").Container("ports", "[{hostPort: 443}]")};
+  PredicateChecker checker(cluster.snapshot());
+  std::map<std::uint64_t, PodList> pods_by_likeness;
+  for (const PodId each : cluster.Pending()) {
+    pods_by_likeness[checker.FitOf(each).likeness()].push_back(each);
+  }
+  std::vector<Names> alike;
+  for (const auto& [likeness, pods] : pods_by_likeness) {
+    if (pods.size() > 1) alike.push_back(cluster.NamesOf(pods));
+  }
+  EXPECT_THAT(alike, ElementsAre(UnorderedElementsAre("web", "twin")));
 }
 
 // The first node from `start` on that the pod fits, or else the first before it.
