@@ -10,6 +10,16 @@ std::string_view YamlText(const yaml_char_t* text) {
   return text == nullptr ? "" : reinterpret_cast<const char*>(text);
 }
 
+// libyaml's words for the commonest slips do not name them.
+std::string_view LikelyCauseOf(std::string_view problem) {
+  if (problem == "found character that cannot start any token")
+    return ". Is there a tab, a Markdown fence, or an unquoted value that starts with @, ` or %?";
+  if (problem == "mapping values are not allowed in this context")
+    return ". Is it indented wrongly, is there no plain space after the colon on the line before, "
+           "or does an unquoted value have \": \"?";
+  return "";
+}
+
 }  // namespace
 
 YamlEvents::YamlEvents(ByteSource bytes, YamlOrigin origin)
@@ -45,10 +55,11 @@ yaml_event_type_t YamlEvents::Advance() {
                                  origin_.bytes + static_cast<long>(parser_.problem_offset)));
   }
   const std::string context =
-      parser_.context == nullptr
+      parser_.context == nullptr || parser_.context_mark.line == parser_.problem_mark.line
           ? ""
           : fmt::format(" {} from line {}", parser_.context, LineOf(parser_.context_mark));
-  throw InputError(fmt::format("malformed YAML: {}{}", parser_.problem, context))
+  throw InputError(fmt::format("malformed YAML: {}{}{}", parser_.problem, context,
+                               LikelyCauseOf(parser_.problem)))
       .AtLine(LineOf(parser_.problem_mark));
 }
 

@@ -174,6 +174,13 @@ TEST(ReadersFault, GivesTheLineOfBadSyntax) {
               StartsWith("test.yaml:3: malformed YAML"));
 }
 
+TEST(ReadersFault, NamesTheCommonSlipsInYaml) {
+  EXPECT_THAT(FaultIn("kind: Node\nmetadata:\n\tname: a\n"), HasSubstr("a tab"));
+  EXPECT_THAT(FaultIn("```yaml\nkind: Node\n```\n"), HasSubstr("a Markdown fence"));
+  EXPECT_THAT(FaultIn("apiVersion:\u00a0v1\nkind: Node\n"), HasSubstr("no plain space"));
+  EXPECT_THAT(FaultIn("apiVersion: v1\n kind: Node\n"), HasSubstr("indented wrongly"));
+}
+
 TEST(ReadersFault, IsAnyCutThroughAJsonFile) {
   const std::string whole =
       R"({"items": [{"kind": "Node", "metadata": {"name": "a\"}"}}], "n": 1})";
