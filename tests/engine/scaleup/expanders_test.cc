@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <plimsoll/config/flags.h>
+#include <plimsoll/engine/scaleup/expander.h>
+
 #include "support/scale_up.h"
 
 namespace plimsoll::test {
@@ -81,6 +84,12 @@ TEST(PriorityExpander, KeepsEveryOptionAndWarnsIfItsConfigurationIsUnusable) {
     ASSERT_EQ(loop.increases_size(), 1);
     EXPECT_EQ(loop.increases(0).node_group(), "small");
     EXPECT_THAT(loop.warnings(), Contains(HasSubstr("keeps every option")));
+  }
+}
+
+TEST(DefaultExpanders, AreAllInTheFlagsHelp) {
+  for (const std::string& name : DefaultExpanders().Names()) {
+    EXPECT_THAT(FlagNamed("expander").help, HasSubstr(name));
   }
 }
 
