@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <fmt/core.h>
 
 #include <plimsoll/base/input_error.h>
@@ -19,12 +21,58 @@ Dictionary::Dictionary() {
   images_.Intern({});
 }
 
+Dictionary::Dictionary(const Dictionary& other) = default;
+Dictionary::Dictionary(Dictionary&& other) noexcept = default;
+Dictionary& Dictionary::operator=(const Dictionary& other) = default;
+Dictionary& Dictionary::operator=(Dictionary&& other) noexcept = default;
+Dictionary::~Dictionary() = default;
+
+Symbol Dictionary::Intern(std::string_view text) { return texts_.Intern(text); }
+
+AmountsId Dictionary::Intern(Amounts value) { return amounts_.Intern(std::move(value)); }
+
+LabelSetId Dictionary::Intern(LabelSet value) { return label_sets_.Intern(std::move(value)); }
+
+SelectorId Dictionary::Intern(Selector value) { return selectors_.Intern(std::move(value)); }
+
+NodeSelectionId Dictionary::Intern(NodeSelection value) {
+  return selections_.Intern(std::move(value));
+}
+
+TaintsId Dictionary::Intern(Taints value) { return taints_.Intern(std::move(value)); }
+
+TolerationsId Dictionary::Intern(Tolerations value) {
+  return tolerations_.Intern(std::move(value));
+}
+
+TermId Dictionary::Intern(Term value) { return terms_.Intern(std::move(value)); }
+
+ShapeId Dictionary::Intern(Shape value) { return shapes_.Intern(std::move(value)); }
+
+ConditionsId Dictionary::Intern(std::vector<NodeCondition> value) {
+  return conditions_.Intern(std::move(value));
+}
+
+DriversId Dictionary::Intern(std::vector<Driver> value) {
+  return drivers_.Intern(std::move(value));
+}
+
+ImagesId Dictionary::Intern(std::vector<Image> value) { return images_.Intern(std::move(value)); }
+
 ResourceId Dictionary::InternResource(std::string_view name) {
   if (resources_.size() == limits::kResources && !resources_.Find(name)) {
     throw InputError(fmt::format("past the limit of {} distinct resources", limits::kResources));
   }
   return resources_.Intern(name);
 }
+
+Symbol Dictionary::Find(std::string_view text) const { return texts_.Find(text); }
+
+ResourceId Dictionary::FindResource(std::string_view name) const { return resources_.Find(name); }
+
+MetadataId Dictionary::InternMetadata(std::string_view wire) { return metadata_.Intern(wire); }
+
+SpecId Dictionary::InternSpec(std::string_view wire) { return specs_.Intern(wire); }
 
 StatusId Dictionary::InternStatus(std::string_view wire) {
   if (const StatusId known = status_wires_.Find(wire)) return known;

@@ -22,9 +22,16 @@ namespace plimsoll {
 //
 // It only grows, so a trial has nothing to undo here. Values never move, and a copy shares them.
 // `dictionary[id]` looks any of them up, and `dictionary.Intern(value)` finds or adds one.
+//
+// Nothing that touches a hash table is inline: it would cost every includer seconds to compile.
 class Dictionary {
  public:
   Dictionary();
+  Dictionary(const Dictionary& other);
+  Dictionary(Dictionary&& other) noexcept;
+  Dictionary& operator=(const Dictionary& other);
+  Dictionary& operator=(Dictionary&& other) noexcept;
+  ~Dictionary();
 
   std::string_view operator[](Symbol id) const {
     return symbols::HasText(id) ? texts_[id] : std::string_view();
@@ -46,20 +53,18 @@ class Dictionary {
   // The one reference that a later Intern may invalidate.
   const PodStatus& operator[](StatusId id) const { return statuses_[id]; }
 
-  Symbol Intern(std::string_view text) { return texts_.Intern(text); }
-  AmountsId Intern(Amounts value) { return amounts_.Intern(std::move(value)); }
-  LabelSetId Intern(LabelSet value) { return label_sets_.Intern(std::move(value)); }
-  SelectorId Intern(Selector value) { return selectors_.Intern(std::move(value)); }
-  NodeSelectionId Intern(NodeSelection value) { return selections_.Intern(std::move(value)); }
-  TaintsId Intern(Taints value) { return taints_.Intern(std::move(value)); }
-  TolerationsId Intern(Tolerations value) { return tolerations_.Intern(std::move(value)); }
-  TermId Intern(Term value) { return terms_.Intern(std::move(value)); }
-  ShapeId Intern(Shape value) { return shapes_.Intern(std::move(value)); }
-  ConditionsId Intern(std::vector<NodeCondition> value) {
-    return conditions_.Intern(std::move(value));
-  }
-  DriversId Intern(std::vector<Driver> value) { return drivers_.Intern(std::move(value)); }
-  ImagesId Intern(std::vector<Image> value) { return images_.Intern(std::move(value)); }
+  Symbol Intern(std::string_view text);
+  AmountsId Intern(Amounts value);
+  LabelSetId Intern(LabelSet value);
+  SelectorId Intern(Selector value);
+  NodeSelectionId Intern(NodeSelection value);
+  TaintsId Intern(Taints value);
+  TolerationsId Intern(Tolerations value);
+  TermId Intern(Term value);
+  ShapeId Intern(Shape value);
+  ConditionsId Intern(std::vector<NodeCondition> value);
+  DriversId Intern(std::vector<Driver> value);
+  ImagesId Intern(std::vector<Image> value);
 
   // None for an empty text.
   Symbol InternIfAny(std::string_view text) { return text.empty() ? Symbol() : Intern(text); }
@@ -67,12 +72,12 @@ class Dictionary {
   ResourceId InternResource(std::string_view name);
 
   // None if nothing has that text, in which case nothing can match it.
-  Symbol Find(std::string_view text) const { return texts_.Find(text); }
-  ResourceId FindResource(std::string_view name) const { return resources_.Find(name); }
+  Symbol Find(std::string_view text) const;
+  ResourceId FindResource(std::string_view name) const;
 
   // The parts of pods, as serialised kube:: messages. kept_pod.h has the typed forms.
-  MetadataId InternMetadata(std::string_view wire) { return metadata_.Intern(wire); }
-  SpecId InternSpec(std::string_view wire) { return specs_.Intern(wire); }
+  MetadataId InternMetadata(std::string_view wire);
+  SpecId InternSpec(std::string_view wire);
   StatusId InternStatus(std::string_view wire);
   std::string_view Wire(MetadataId id) const { return metadata_[id]; }
   std::string_view Wire(SpecId id) const { return specs_[id]; }

@@ -26,14 +26,9 @@ class LabelSet {
     return {};
   }
 
-  void Set(Symbol key, Symbol value) {
-    Erase(key);
-    labels_.insert(std::ranges::lower_bound(labels_, key, {}, &Label::key), {key, value});
-  }
+  void Set(Symbol key, Symbol value);
 
-  void Erase(Symbol key) {
-    std::erase_if(labels_, [&](const Label& label) { return label.key == key; });
-  }
+  void Erase(Symbol key);
 
   auto begin() const { return labels_.begin(); }
   auto end() const { return labels_.end(); }
@@ -72,14 +67,7 @@ struct Selector {
   static Selector Nothing() { return {.matches_nothing = true}; }
   bool MatchesEverything() const { return !matches_nothing && requirements.empty(); }
 
-  void Require(Requirement requirement) {
-    std::ranges::sort(requirement.values);
-    const auto place =
-        std::ranges::lower_bound(requirements, requirement.Fields(), {}, &Requirement::Fields);
-    if (place == requirements.end() || *place != requirement) {
-      requirements.insert(place, std::move(requirement));
-    }
-  }
+  void Require(Requirement requirement);
 
   bool Matches(const LabelSet& labels) const {
     return !matches_nothing && std::ranges::all_of(requirements, [&](const Requirement& each) {

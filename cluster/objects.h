@@ -71,10 +71,7 @@ struct Object {
 class Objects {
  public:
   // Null if there is none. Good until that object is replaced or erased.
-  const Object* Find(const ObjectKey& key) const {
-    const auto found = objects_.find(key);
-    return found == objects_.end() ? nullptr : &found->second;
-  }
+  const Object* Find(const ObjectKey& key) const;
 
   template <typename Part>
   const Part* FindModel(const ObjectKey& key) const {
@@ -90,30 +87,13 @@ class Objects {
     return Between({kind, namespace_name, Symbol(0)}, {kind, namespace_name, Symbol()});
   }
 
-  int& ReplicasOf(const ObjectKey& key) {
-    return std::get<Workload>(objects_.at(key).model).replicas;
-  }
+  int& ReplicasOf(const ObjectKey& key);
 
   // Sets the object under `key`, or erases it, and returns what was there.
-  std::optional<Object> Exchange(const ObjectKey& key, std::optional<Object> object) {
-    auto old = objects_.extract(key);
-    if (object) {
-      objects_.emplace(key, std::move(*object));
-      order_.insert(key);
-    } else {
-      order_.erase(key);
-    }
-    return old ? std::optional(std::move(old.mapped())) : std::nullopt;
-  }
+  std::optional<Object> Exchange(const ObjectKey& key, std::optional<Object> object);
 
  private:
-  std::vector<const Object*> Between(const ObjectKey& first, const ObjectKey& last) const {
-    std::vector<const Object*> found;
-    for (auto at = order_.lower_bound(first); at != order_.end() && *at < last; ++at) {
-      found.push_back(Find(*at));
-    }
-    return found;
-  }
+  std::vector<const Object*> Between(const ObjectKey& first, const ObjectKey& last) const;
 
   absl::node_hash_map<ObjectKey, Object> objects_;
   std::set<ObjectKey> order_;

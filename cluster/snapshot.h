@@ -87,6 +87,7 @@ class Snapshot {
   explicit Snapshot(Cluster cluster);
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
+  ~Snapshot();
 
   const Cluster& cluster() const { return cluster_; }
   // The end of the snapshot.

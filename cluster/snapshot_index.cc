@@ -10,6 +10,8 @@ Snapshot::Snapshot(Cluster cluster) : cluster_(std::move(cluster)), census_(clus
   for (const PodId id : cluster_.pods.ids()) IndexPod(id);
 }
 
+Snapshot::~Snapshot() = default;
+
 NodeId Snapshot::FindNode(Symbol name) const {
   return nodes_by_name_.Has(name) ? nodes_by_name_[name] : NodeId();
 }

@@ -5,6 +5,8 @@
 
 namespace plimsoll {
 
+Census::Census(const Cluster& cluster) : cluster_(cluster), index_(cluster) {}
+
 const Topology& Census::TopologyOf(Symbol key) {
   const auto [entry, added] = topologies_.try_emplace(key);
   if (!added) return entry->second;

@@ -21,7 +21,7 @@ namespace plimsoll {
 // A revert replays the opposite binds, which keeps right even a tally built inside the trial.
 class Census {
  public:
-  explicit Census(const Cluster& cluster) : cluster_(cluster), index_(cluster) {}
+  explicit Census(const Cluster& cluster);
 
   // A tally for scores is not kept up inside a Snapshot::UnscoredTrial.
   enum class Use : std::uint8_t { kFilters, kScores };

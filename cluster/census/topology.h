@@ -1,6 +1,5 @@
 #pragma once
 
-#include <utility>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
@@ -16,25 +15,11 @@ using DomainId = Id<struct DomainTag>;
 class Topology {
  public:
   // `value` is none for a node that lacks the key.
-  void AddNode(NodeId node, Symbol value) {
-    domain_of_.Reach(node) = {};
-    if (!value) return;
-    DomainId& domain = by_value_[value];
-    if (!domain) domain = NewDomain(value);
-    ++domains_[domain].nodes;
-    domain_of_[node] = domain;
-    labelled_.Insert(node);
-  }
+  void AddNode(NodeId node, Symbol value);
 
   // A domain's id is used again once its last node has gone, so that in a long simulation tallies
   // keep to the size of the cluster, and do not grow with every host that it ever had.
-  void RemoveNode(NodeId node) {
-    labelled_.Erase(node);
-    const DomainId domain = std::exchange(domain_of_[node], {});
-    if (!domain || --domains_[domain].nodes > 0) return;
-    by_value_.erase(domains_[domain].value);
-    unused_.push_back(domain);
-  }
+  void RemoveNode(NodeId node);
 
   // None if the node lacks the key.
   DomainId Of(NodeId node) const { return domain_of_[node]; }
@@ -49,13 +34,7 @@ class Topology {
     int nodes = 0;
   };
 
-  DomainId NewDomain(Symbol value) {
-    if (unused_.empty()) return domains_.Add({value});
-    const DomainId domain = unused_.back();
-    unused_.pop_back();
-    domains_[domain].value = value;
-    return domain;
-  }
+  DomainId NewDomain(Symbol value);
 
   IdVector<DomainId, Domain> domains_;
   // A stack, so that undoing a trial gives each domain its id back. A tally that has sat out a
