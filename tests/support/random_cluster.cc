@@ -1,5 +1,6 @@
 #include "support/random_cluster.h"
 
+#include <plimsoll/config/autoscaler_rules.h>
 #include <plimsoll/formats/save.h>
 
 #include "support/random_objects.h"
@@ -56,7 +57,8 @@ AnObject RandomBudget(Dice& dice, const std::string& name) {
 
 std::vector<Setting> RandomSettings(Dice& dice) {
   std::vector<Setting> settings;
-  settings.push_back({"autoscaler-version", dice.Pick({"1.31", "1.34", "1.37"})});
+  const AutoscalerVersion version{dice.Between(kOldestAutoscaler.minor, kNewestAutoscaler.minor)};
+  settings.push_back({"autoscaler-version", version.ToString()});
   settings.push_back({"expander", dice.Pick({"least-waste", "most-pods", "price", "random"})});
   settings.push_back({"balance-similar-node-groups", dice.Pick({"true", "false"})});
   settings.push_back({"balancing-ignore-label", "pool"});
