@@ -2,6 +2,7 @@
 #include <plimsoll/cli/commands/commands.h>
 #include <plimsoll/cli/invocation.h>
 #include <plimsoll/cli/values.h>
+#include <plimsoll/cluster/prices.h>
 #include <plimsoll/formats/write/event_file.h>
 
 #include "plimsoll/base/limits.h"

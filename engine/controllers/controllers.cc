@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <plimsoll/base/limits.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/workloads.h>

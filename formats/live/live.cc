@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <plimsoll/base/input_error.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/dumped_kinds.h>
 #include <plimsoll/formats/autoscaler_status.h>

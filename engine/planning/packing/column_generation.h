@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <vector>
 
 #include <plimsoll/engine/planning/packing/knapsack.h>
