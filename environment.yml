@@ -15,6 +15,7 @@ dependencies:
 - libiconv=1.18
 - libprotobuf=7.35.1
 - libutf8proc=2.11.3
+- mimalloc=3.4.1
 - msgpack-cxx=7.0.0
 - ninja=1.13.2
 - pkg-config=0.29.2

@@ -62,13 +62,12 @@ PodList RunToTheEnd(Controllers& controllers) {
   return made;
 }
 
-void JudgeObject(const Manifest& manifest, AnalysisContext& context,
-                 const AdmissionRegistry& plugins, results::Admit& result) {
+void JudgeObject(const Manifest& manifest, AnalysisContext& context, results::Admit& result) {
   Snapshot& snapshot = context.snapshot();
   const Snapshot::Trial trial(snapshot);
   EventRecord record;
   Controllers controllers(snapshot, context.components().admission, record, context.plane().now(),
-                          plugins);
+                          context.components().admission_plugins);
   controllers.control().TakeTouched();  // The other workloads stay as they are.
   ApplyManifests(controllers, {.objects = {manifest}}, context.plane().kubernetes_rules());
   controllers.CheckPodLimit();
@@ -108,7 +107,7 @@ results::Admit Admit(AnalysisContext& context) {
       if (manifest.kind == Kind::kPod) {
         JudgePod(static_cast<const kube::Pod&>(*manifest.message), admission, result);
       } else {
-        JudgeObject(manifest, context, context.components().admission_plugins, result);
+        JudgeObject(manifest, context, result);
       }
     }
   }

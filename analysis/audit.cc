@@ -25,7 +25,7 @@ std::string WorkloadsWhere(const Snapshot& snapshot, auto affected) {
     names.insert(cohort.controller ? WorkloadNameOf(snapshot.cluster(), cohort)
                                    : snapshot.cluster().NameOf(std::ranges::min(members)));
   }
-  return ListOf(std::vector(names.begin(), names.end()), 3);
+  return ListOf(names, 3);
 }
 
 bool Lacks(const Cluster& cluster, Kind kind) {
@@ -93,8 +93,8 @@ void AuditPrices(Snapshot& snapshot) {
     unknown.emplace(type ? cluster.dictionary[type] : "nodes without an instance type");
   }
   if (unknown.empty()) return;
-  snapshot.notes().Warn(fmt::format("The catalog lacks {}, whose prices are estimated.",
-                                    ListOf(std::vector(unknown.begin(), unknown.end()))));
+  snapshot.notes().Warn(
+      fmt::format("The catalog lacks {}, whose prices are estimated.", ListOf(unknown)));
 }
 
 // The API server gives every object a uid, whereas handwritten manifests have none.

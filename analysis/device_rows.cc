@@ -12,7 +12,7 @@
 namespace plimsoll {
 namespace {
 
-// The CPU and memory that pods request with each device, of which the median pod's counts.
+// Finds the median CPU and memory that pods request for each device that they hold.
 class TypicalNeed {
  public:
   void Add(const Shape& shape, std::int64_t devices) {
@@ -119,7 +119,7 @@ void ShowSliceDevices(Snapshot& snapshot, DeviceInventory& inventory, results::S
       if (listed.use() != nullptr) {
         row.set_in_use_count(row.in_use_count() + 1);
       } else if (Pick pick{&listed, 0, &any};
-                 HindranceTo(pick, {}, snapshot.dictionary()) == Hindrance::kNone) {
+                 WhyUnavailable(pick, {}, snapshot.dictionary()) == UnavailableReason::kNone) {
         row.set_free_count(row.free_count() + 1);
         if (listed.pool->is_local) ++free_here[{&row, listed.slice->driver()}];
       }

@@ -97,7 +97,7 @@ std::string TiedVolumeText(const Snapshot& snapshot, PodId pod) {
     }
     if (places.empty()) continue;
     return fmt::format("the volume of its claim {} is in {}, where no node can take it", each.name,
-                       ListOf(std::vector(places.begin(), places.end()), 2));
+                       ListOf(places, 2));
   }
   return "";
 }
@@ -123,9 +123,9 @@ MissingPodsReason ReasonOnPresentNodes(AnalysisContext& context, PodId pod, bool
   if (std::string gang = GangTexts(context.plane(), {pod}).front(); !gang.empty())
     return {kOutOfResources, "it " + gang};
   const PodFit& fit = context.scheduler().FrameworkOf(pod).checker().FitOf(pod);
-  if (const std::string error = fit.ErrorAmong(pod, snapshot.nodes()); !error.empty())
-    return {kOutOfNodes, "it fails with an error: " + error};
   if (!fit.rejection().empty()) return ReasonOnNearest(snapshot, fit, pod, {});
+  if (const std::string why = WhyNoVerdict(snapshot, fit, pod); !why.empty())
+    return {kOutOfNodes, "it " + why};
   const FailedChecks failed = FindFailedChecks(snapshot, fit);
   if (!failed.constraints.empty())
     return ReasonOnNearest(snapshot, fit, pod, failed.constraints.begin()->second);

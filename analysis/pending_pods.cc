@@ -23,9 +23,7 @@ std::string WhyNoNodeHelps(ControlPlane& plane, Gangs& gangs, PodId pod) {
   if (const Gang* gang = gangs.WaitingGangOf(pod); gang != nullptr && gang->is_hidden)
     return "is not marked Unschedulable, so no autoscaler sees it";
   const PodFit& fit = plane.scheduler().FrameworkOf(pod).checker().FitOf(pod);
-  if (fit.IsKeptOutOfQueue()) return "is not tried by the scheduler: " + fit.rejection();
-  if (const std::string error = fit.ErrorAmong(pod, snapshot.nodes()); !error.empty())
-    return "fails with an error: " + error;
+  if (std::string why = WhyNoVerdict(snapshot, fit, pod); !why.empty()) return why;
   return snapshot.cohort(pod).is_daemon ? "belongs to one node, so a new one cannot help" : "";
 }
 

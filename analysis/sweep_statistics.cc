@@ -2,8 +2,7 @@
 #include <cmath>
 #include <functional>
 
-#include <boost/math/distributions/students_t.hpp>
-
+#include <plimsoll/analysis/statistics.h>
 #include <plimsoll/analysis/sweep_statistics.h>
 
 namespace plimsoll {
@@ -14,25 +13,17 @@ using results::Summary;
 using Estimate = results::Sweep::Estimate;
 using Measure = std::function<double(const Summary&)>;
 
-// Of `measure` in each run, less that in the same run of `baseline`, if there is one.
+// The mean of `measure` over the runs, with its margin. With a `baseline`, it is the mean of the
+// differences between runs of the same seed.
 Estimate EstimateOf(SeededRuns runs, const Measure& measure, SeededRuns baseline = {}) {
   std::vector<double> values;
   for (std::size_t i = 0; i < runs.size(); ++i)
     values.push_back(measure(runs[i].summary()) -
                      (baseline.empty() ? 0 : measure(baseline[i].summary())));
-  // Values are taken relative to the first, so that equal values give an exact mean and no margin.
-  const auto count = static_cast<double>(values.size());
-  double offset = 0;
-  for (const double value : values) offset += (value - values[0]) / count;
-  double squares = 0;
-  for (const double value : values) squares += std::pow(value - values[0] - offset, 2);
-
+  const auto [mean, margin] = MeanOf(values, 0.95);
   Estimate estimate;
-  estimate.set_mean(values[0] + offset);
-  if (squares > 0) {
-    estimate.set_margin(boost::math::quantile(boost::math::students_t(count - 1), 0.975) *
-                        std::sqrt(squares / (count - 1) / count));
-  }
+  estimate.set_mean(mean);
+  if (margin > 0) estimate.set_margin(margin);
   return estimate;
 }
 
@@ -139,7 +130,7 @@ std::vector<Standing> StandingsOf(std::span<const SeededRuns> rivals) {
                            [](const Rival& each) { return std::pair(each.cost, each.waiting); });
   const Rival quickest = std::ranges::min(by_cost, {}, &Rival::waiting);
 
-  // The means alone leave these unbeaten. They are few, and only they are tried against the rest.
+  // The Pareto front of the means. It is small, and a rival is tested only against its members.
   std::vector<Rival> front;
   for (const Rival& each : by_cost) {
     *each.standing = {

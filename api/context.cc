@@ -65,4 +65,16 @@ Cluster Overlaid(Cluster base, const Cluster& over) {
   return LoadCluster({.texts = {std::move(json)}}, {.threads = 1}, std::move(base));
 }
 
+Request GroupingOnly(const Request& request) {
+  Request grouping{.settings = request.settings, .plugins = request.plugins};
+  std::erase_if(grouping.settings,
+                [](const Setting& each) { return each.flag != "node-group-label"; });
+  return grouping;
+}
+
+Request WithoutCatalogs(Request request) {
+  std::erase_if(request.settings, [](const Setting& each) { return each.flag == "catalog"; });
+  return request;
+}
+
 }  // namespace plimsoll

@@ -18,6 +18,12 @@ std::vector<LoadedChange> LoadChanges(const Request& request);
 AnalysisContext ContextOf(Cluster cluster, const Request& request,
                           std::span<const LoadedChange> changes, bool skips_idle_loops = true);
 
+// A request with only what finding the pools needs: the plugins and --node-group-label.
+Request GroupingOnly(const Request& request);
+
+// For a run on a cluster that already has the request's catalogs, which may take long to read.
+Request WithoutCatalogs(Request request);
+
 // The value of --seed.
 std::uint64_t SeedOf(const std::vector<Setting>& settings);
 
@@ -27,9 +33,7 @@ Cluster Overlaid(Cluster base, const Cluster& over);
 // Ends the context, and adds its notes to the result.
 template <typename Result>
 Answer<Result> AnswerOf(AnalysisContext& context, Result result) {
-  const Notes& notes = context.snapshot().notes();
-  result.mutable_warnings()->Assign(notes.warnings().begin(), notes.warnings().end());
-  result.mutable_assumed()->Assign(notes.assumed().begin(), notes.assumed().end());
+  context.snapshot().notes().CopyTo(result);
   return {std::move(result), std::move(context).Release()};
 }
 

@@ -116,10 +116,15 @@ Answer<results::Optimize> Optimize(Cluster cluster, const Request& request,
     choice = NewGroupsOf(
         RedesignGroups(cluster, request, question, SpecialCapacityOf(today.cluster), nullptr),
         request.plugins);
-    if (AreACandidate(today, question))
+    if (CanKeepTodaysGroups(today, question))
       choice = BestAgainst(today, OriginOf(std::move(cluster), today), std::move(choice), question);
   }
   if (has_node_pools) AdviseOnNodePools(question, choice);
+  if (HasWindowsGroups(today.cluster)) {
+    choice.answer.cluster.notes.Warn(
+        "Windows licences are not modelled. Unless the catalog includes them, the Windows groups "
+        "cost more than shown.");
+  }
 
   results::Optimize& result = choice.answer.result;
   results::Optimize::Cost& cost = *result.mutable_cost();
@@ -131,9 +136,7 @@ Answer<results::Optimize> Optimize(Cluster cluster, const Request& request,
     result.set_more_pods_count(CountMorePending(choice.stage.cluster, today.cluster));
   if (cost.hourly_lower_bound() > 0)
     cost.set_gap((cost.hourly_after() / cost.hourly_lower_bound()) - 1);
-  const Notes& notes = choice.answer.cluster.notes;
-  result.mutable_warnings()->Assign(notes.warnings().begin(), notes.warnings().end());
-  result.mutable_assumed()->Assign(notes.assumed().begin(), notes.assumed().end());
+  choice.answer.cluster.notes.CopyTo(result);
   return std::move(choice.answer);
 }
 

@@ -43,9 +43,7 @@ Answer<results::Plan> Plan(Cluster cluster, const Request& request) {
   const std::vector<LoadedChange> changes = LoadChanges(request);
   std::vector<RaisableLimit> limits;
   Answer<results::Plan> answer = PlanOnce(cluster, request, changes, &limits);
-  // The runs that follow share the catalog that the first has read, which may be a large file.
-  Request again = request;
-  std::erase_if(again.settings, [](const Setting& each) { return each.flag == "catalog"; });
+  const Request again = WithoutCatalogs(request);
   cluster.catalog = answer.cluster.catalog;
   if (!limits.empty()) {
     if (auto fix = TryRaisingLimits(cluster, again, changes, answer.result, limits)) {

@@ -84,9 +84,7 @@ Answer<results::Prices> Prices(Cluster cluster, const Request& request,
     source.set_row_count(sheet.row_count());
     source.set_used_row_count(sheet.used_row_count());
   }
-  const std::vector<std::string>& warnings = cluster.notes.warnings();
-  result.mutable_warnings()->Assign(warnings.begin(), warnings.end());
-  result.mutable_assumed()->Assign(cluster.notes.assumed().begin(), cluster.notes.assumed().end());
+  cluster.notes.CopyTo(result);
   return {std::move(result), std::move(cluster)};
 }
 

@@ -9,11 +9,10 @@
 namespace plimsoll {
 namespace {
 
-// The cluster now has the changes and the catalog, which may take long to read again.
+// The cluster now has the changes and the catalog.
 Request ForNextPlan(Request request) {
   request.changes.clear();
-  std::erase_if(request.settings, [](const Setting& each) { return each.flag == "catalog"; });
-  return request;
+  return WithoutCatalogs(std::move(request));
 }
 
 }  // namespace
@@ -38,10 +37,7 @@ Stage SettleStage(Cluster cluster, Request request) {
 
 Cluster OriginOf(Cluster cluster, const Stage& today) {
   cluster.catalog = today.cluster.catalog;
-  Request grouping{.plugins = today.request.plugins};
-  std::ranges::copy_if(today.request.settings, std::back_inserter(grouping.settings),
-                       [](const Setting& each) { return each.flag == "node-group-label"; });
-  return ContextOf(std::move(cluster), grouping, {}).Release();
+  return ContextOf(std::move(cluster), GroupingOnly(today.request), {}).Release();
 }
 
 Redesign RedesignGroups(Cluster cluster, const Request& request, const OptimizeQuestion& question,

@@ -28,7 +28,8 @@ struct Redesign {
 // The cluster as it was read, with its groups and with the catalog of `today`.
 Cluster OriginOf(Cluster cluster, const Stage& today);
 
-// Finds the new node groups that settle at the least. `origin` is as for the analysis's Optimize.
+// Finds the new node groups that cost least once the cluster has settled.
+// analysis/optimize/optimize.h explains `origin`.
 Redesign RedesignGroups(Cluster cluster, const Request& request, const OptimizeQuestion& question,
                         SpecialCapacity today, const Cluster* origin);
 

@@ -81,24 +81,15 @@ void ExpandSets(AnalysisContext& context, std::vector<Entry>& entries, bool (*su
 
 bool RunsJobs(Kind kind) { return kind == Kind::kJob || kind == Kind::kCronJob; }
 
-decltype(auto) WithinScenario(const Scenario& scenario, auto work) {
-  try {
-    return work();
-  } catch (InputError& error) {
-    error.InFile(scenario.file);
-    throw;
-  }
-}
-
 }  // namespace
 
-Scenario LoadScenario(const std::string& path, const ReadOptions& options) try {
-  if (path.starts_with(kBuiltInPrefix)) return BuiltInScenario(path.substr(kBuiltInPrefix.size()));
-  return ReadScenario(ByteSource::Open(path), NameOfInput(path),
-                      std::filesystem::path(path).parent_path(), options);
-} catch (InputError& error) {
-  error.InFile(NameOfInput(path));
-  throw;
+Scenario LoadScenario(const std::string& path, const ReadOptions& options) {
+  return WithinFile(NameOfInput(path), [&] {
+    if (path.starts_with(kBuiltInPrefix))
+      return BuiltInScenario(path.substr(kBuiltInPrefix.size()));
+    return ReadScenario(ByteSource::Open(path), NameOfInput(path),
+                        std::filesystem::path(path).parent_path(), options);
+  });
 }
 
 Scenario ParseScenario(std::string text, const ReadOptions& options) {
@@ -113,7 +104,7 @@ struct Simulation::Parts {
         context(ContextOf(WithLaterNodePools(std::move(cluster), scenario), request, opening,
                           scenario.skips_idle_loops)) {
     context.plane().node_autoscalers();  // Their errors must not name the scenario's file.
-    WithinScenario(scenario, [&] {
+    WithinFile(scenario.file, [&] {
       WithinField("spec.load", [&] {
         ReplayUsage(context.snapshot(), scenario, context.default_namespace());
         ExpandSets(context, scenario.loads, HasReplicas);
@@ -129,7 +120,7 @@ struct Simulation::Parts {
 
   void RunUntil(Duration time) {
     ThrowIfStopped(context.components().run.stop);
-    WithinScenario(scenario, [&] { clock().RunUntil(time); });
+    WithinFile(scenario.file, [&] { clock().RunUntil(time); });
   }
 
   void Scale(std::string_view workload, int replicas) {
@@ -144,11 +135,16 @@ struct Simulation::Parts {
       for (const auto& [name, count] : policy.replicas(clock().State())) Scale(name, count);
       RunUntil(next_decision);
     }
-    if (!policy.nodes) return;
-    for (const auto& [name, size] : policy.nodes(clock().State())) {
+    if (policy.nodes) Resize(policy.nodes(clock().State()), /*clamps=*/true);
+  }
+
+  // With `clamps`, a size outside the group's bounds is brought within them. Otherwise it is an
+  // error.
+  void Resize(const std::map<std::string, int>& sizes, bool clamps) {
+    for (const auto& [name, size] : sizes) {
       const NodeGroupId id = FindGroup(context.snapshot(), name);
       const NodeGroup& group = context.snapshot().group(id);
-      clock().Resize(id, std::min(std::max(size, group.min_size), group.max_size));
+      clock().Resize(id, clamps ? std::min(std::max(size, group.min_size), group.max_size) : size);
     }
   }
 
@@ -187,8 +183,7 @@ void Simulation::RunUntil(Duration time) {
 }
 
 void Simulation::Resize(const std::map<std::string, int>& sizes) {
-  for (const auto& [name, size] : sizes)
-    parts_->clock().Resize(FindGroup(parts_->context.snapshot(), name), size);
+  parts_->Resize(sizes, /*clamps=*/false);
   parts_->RunUntil(elapsed());
 }
 

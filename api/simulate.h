@@ -41,8 +41,8 @@ class Simulation {
   // Runs up to and including `time` since the start, or to the end of the scenario.
   void RunUntil(Duration time);
   results::SimulationState State() const;
-  // Sets a node group's size from outside the autoscaler, within the group's bounds. If the group
-  // shrinks, its emptiest nodes are drained.
+  // Sets a node group's size from outside the autoscaler. A size outside the group's bounds is an
+  // error. If the group shrinks, its emptiest nodes are drained.
   void Resize(std::string_view node_group, int size) { Resize({{std::string(node_group), size}}); }
   void Resize(const std::map<std::string, int>& sizes);
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <filesystem>
 #include <map>
+#include <mutex>
 
 #include <plimsoll/analysis/sweep_statistics.h>
 #include <plimsoll/api/context.h>
@@ -22,10 +23,11 @@ struct Axis {
   std::vector<std::string> values;
 };
 
-// These decide what work there is, so combinations that differ in one do not compete.
-bool NamesWork(std::string_view name) {
-  return name == "scenario" || name == "trace" || name == "load";
-}
+// The scenarios that the runs of one sweep share, so that each is read and its trace sorted once.
+struct SharedScenarios {
+  std::mutex mutex;
+  std::map<std::vector<std::string>, Scenario> by_work;
+};
 
 // Changes the inputs of one run.
 struct Variation {
@@ -34,14 +36,28 @@ struct Variation {
   Sources more;
 
   bool has_own_scenario = false;
+  SharedScenarios* shared = nullptr;  // May be null.
+  std::vector<std::string> work;      // The names and values that TakeWork has taken.
 
   void TakeWork(const Setting& setting) {
+    work.insert(work.end(), {setting.flag, setting.value});
+    if (shared == nullptr) {
+      ReadWork(setting);
+    } else if (const std::scoped_lock lock(shared->mutex); shared->by_work.contains(work)) {
+      scenario = shared->by_work.at(work);
+    } else {
+      ReadWork(setting);
+      shared->by_work.emplace(work, scenario.value());
+    }
+    has_own_scenario |= setting.flag == "scenario";
+  }
+
+  void ReadWork(const Setting& setting) {
     const auto& [name, value] = setting;
     if (name == "scenario") {
       if (scenario && !has_own_scenario)
         throw InputError("scenario cannot be varied if a SCENARIO is given as well");
       scenario = LoadScenario(value, request.reading);
-      has_own_scenario = true;
       return;
     }
     if (!scenario) throw InputError(name + " needs a scenario");
@@ -65,7 +81,7 @@ struct Variation {
     if (NamesWork(name)) {
       TakeWork(setting);
     } else if (name == "file") {
-      if (!std::filesystem::exists(value))
+      if (std::error_code error; !std::filesystem::exists(value, error))
         throw InputError(Quoted(value) + " is not a file or a folder");
       more.paths.push_back(value);
     } else if (const std::optional<Change::Type> type = FindChangeType(name)) {
@@ -78,7 +94,8 @@ struct Variation {
       if (std::ranges::count(known, name) > 0) throw InputError(name + " needs a scenario");
       std::ranges::copy(FlagNames(), std::back_inserter(known));
       throw InputError(Quoted(name) +
-                       " is no flag, change or scenario's time, nor file, scenario, trace or load" +
+                       " cannot be varied; name a flag, a change, a scenario's time such as "
+                       "nodeStartup, or one of file, scenario, trace and load" +
                        Suggestion(name, known));
     }
   }
@@ -176,31 +193,11 @@ results::Summary AsOneMonth(const results::Plan& plan) {
   return summary;
 }
 
-}  // namespace
-
-std::size_t CountSweepRuns(const SweepQuestion& question) {
-  Variation scratch{.scenario = question.scenario};
-  for (const Setting& each : InOrderOfEffect(question.vary))
-    WithinField("--vary", [&] { scratch.Take(each); });
-  return CountRuns(AxesOf(question), question.seeds);
-}
-
-std::vector<std::string> VariedInputs(const SweepQuestion& question) {
-  std::vector<std::string> paths;
-  for (const auto& [name, value] : question.vary) {
-    if (name == "scenario") {
-      std::ranges::copy(LoadScenario(value).input_paths, std::back_inserter(paths));
-    } else if (NamesWork(name) || name == "file" || name == "apply" || name == "catalog") {
-      paths.push_back(value);
-    }
-  }
-  return paths;
-}
-
-results::Sweep::Run RunOfSweep(const Cluster& cluster, const Request& request,
-                               const SweepQuestion& question, std::size_t index) {
+results::Sweep::Run MakeRun(const Cluster& cluster, const Request& request,
+                            const SweepQuestion& question, std::size_t index,
+                            SharedScenarios* shared) {
   results::Sweep::Run run;
-  Variation variation{request, question.scenario};
+  Variation variation{.request = request, .scenario = question.scenario, .shared = shared};
   VaryForRun(question, index, variation, run);
   variation.request.reading.threads = 1;
   const ReadOptions& reading = variation.request.reading;
@@ -227,6 +224,32 @@ results::Sweep::Run RunOfSweep(const Cluster& cluster, const Request& request,
       run.add_warnings("Some plans never settle, and count as they were when they stopped.");
   }
   return run;
+}
+
+}  // namespace
+
+std::size_t CountSweepRuns(const SweepQuestion& question) {
+  Variation scratch{.scenario = question.scenario};
+  for (const Setting& each : InOrderOfEffect(question.vary))
+    WithinField("--vary", [&] { scratch.Take(each); });
+  return CountRuns(AxesOf(question), question.seeds);
+}
+
+std::vector<std::string> VariedInputs(const SweepQuestion& question) {
+  std::vector<std::string> paths;
+  for (const auto& [name, value] : question.vary) {
+    if (name == "scenario") {
+      std::ranges::copy(LoadScenario(value).input_paths, std::back_inserter(paths));
+    } else if (NamesWork(name) || name == "file" || name == "apply" || name == "catalog") {
+      paths.push_back(value);
+    }
+  }
+  return paths;
+}
+
+results::Sweep::Run RunOfSweep(const Cluster& cluster, const Request& request,
+                               const SweepQuestion& question, std::size_t index) {
+  return MakeRun(cluster, request, question, index, nullptr);
 }
 
 bool IsRunOfSweep(const results::Sweep::Run& run, const Request& request,
@@ -261,8 +284,7 @@ results::Sweep SummariseSweep(const SweepQuestion& question,
     if (run.summary().cost_estimated()) sweep.set_cost_estimated(true);
     *sweep.add_runs() = std::move(run);
   }
-  sweep.mutable_warnings()->Assign(notes.warnings().begin(), notes.warnings().end());
-  sweep.mutable_assumed()->Assign(notes.assumed().begin(), notes.assumed().end());
+  notes.CopyTo(sweep);
   return sweep;
 }
 
@@ -276,9 +298,10 @@ Answer<results::Sweep> Sweep(Cluster cluster, const Request& request,
     throw InputError("--vary",
                      "a sweep reads a varied input for each run, so it must be in a file");
   std::vector<results::Sweep::Run> runs(CountSweepRuns(question));
+  SharedScenarios shared;
   ForEachInParallel(
       runs.size(), request.reading.threads,
-      [&](std::size_t index) { runs[index] = RunOfSweep(cluster, request, question, index); },
+      [&](std::size_t index) { runs[index] = MakeRun(cluster, request, question, index, &shared); },
       "Sweeping", question.progress);
   results::Sweep sweep = SummariseSweep(question, std::move(runs));
   cluster.notes.AddFrom(sweep);

@@ -89,8 +89,8 @@ bool CronSchedule::RunsOn(absl::CivilDay day) const {
 
 Time CronSchedule::After(Time time) const {
   if (every_ > Duration()) return time + every_;
-  // The search steps through real time, so it meets an hour that the clocks repeat twice, and one
-  // that they skip never.
+  // The search steps through real time. So when the clocks go back, it visits the repeated hour
+  // twice; when they go forward, it never visits the skipped hour.
   const absl::Time after = absl::FromUnixMicros(time.time_since_epoch().count());
   const absl::TimeZone::CivilInfo start = zone_.At(after);
   absl::Time at = after - start.subsecond + absl::Seconds(60 - start.cs.second());

@@ -53,4 +53,14 @@ decltype(auto) WithinField(std::string_view parent, auto work) {
   }
 }
 
+// Calls `work`, and names `file` in any InputError that it throws.
+decltype(auto) WithinFile(std::string_view file, auto work) {
+  try {
+    return work();
+  } catch (InputError& error) {
+    error.InFile(file);
+    throw;
+  }
+}
+
 }  // namespace plimsoll

@@ -21,6 +21,12 @@ class Notes {
     for (const std::string& each : source.assumed()) Assume(each);
   }
 
+  // Replaces the warnings and assumptions of a result.
+  void CopyTo(auto& result) const {
+    result.mutable_warnings()->Assign(warnings_.begin(), warnings_.end());
+    result.mutable_assumed()->Assign(assumed_.begin(), assumed_.end());
+  }
+
   const std::vector<std::string>& warnings() const { return warnings_; }
   const std::vector<std::string>& assumed() const { return assumed_; }
 

@@ -47,6 +47,12 @@ std::string Counted(std::int64_t count, std::string_view noun);
 
 // Joins names as "a, b and c", or as "a, b and 7 more" if there are more than `most`.
 std::string ListOf(std::span<const std::string> names, std::size_t most = 5);
+// The same for a set, or for a message's repeated field.
+template <typename Names>
+  requires(!std::convertible_to<const Names&, std::span<const std::string>>)
+std::string ListOf(const Names& names, std::size_t most = 5) {
+  return ListOf(std::vector<std::string>(names.begin(), names.end()), most);
+}
 
 // "; did you mean X?" for the candidate nearest to `name`, or nothing if none is near.
 std::string Suggestion(std::string_view name, std::span<const std::string> candidates);

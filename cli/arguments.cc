@@ -1,3 +1,5 @@
+#include <map>
+
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -91,12 +93,11 @@ void AddInputAndOutput(CLI::App& app, const Command& command, Invocation& call) 
            [&call, formats](const std::string& text) {
              const std::string name = Lowercase(text);
              CheckChoice("--output", name, formats);
-             call.as_csv = name == "csv";
-             call.as_latex = name == "latex";
-             call.as_markdown = name == "markdown";
-             call.format.reset();
-             if (name == "json") call.format = TextFormat::kJson;
-             if (name == "yaml") call.format = TextFormat::kYaml;
+             static const std::map<std::string, Output> kOutputs = {
+                 {"table", Output::kTable}, {"markdown", Output::kMarkdown},
+                 {"json", Output::kJson},   {"yaml", Output::kYaml},
+                 {"csv", Output::kCsv},     {"latex", Output::kLatex}};
+             call.output = kOutputs.at(name);
            });
   AddValue(app, "--report", "FILE.html", "Also write the answer as one self-contained page",
            [&](const std::string& path) {
@@ -109,7 +110,8 @@ void AddInputAndOutput(CLI::App& app, const Command& command, Invocation& call) 
              CheckSavePath(path);
              call.save_path = path;
            });
-  AddValue(app, "--threads", "N", "The answer does not depend on it [every core]",
+  AddValue(app, "--threads", "N",
+           "How many threads to use; it never changes the answer [every core]",
            [&](const std::string& text) {
              call.request.reading.threads = ParseInteger<int>(text).value_or(0);
              if (call.request.reading.threads < 1)
@@ -124,8 +126,7 @@ void AddChanges(CLI::App& app, Invocation& call) {
              [&](const std::string& text) { call.request.changes.push_back({flag.type, text}); })
         ->group(
             "Changes, made in order (WORKLOAD is KIND/[NAMESPACE/]NAME, ns/NAME, a selector or "
-            "all; NODES a node, a group or a "
-            "selector)");
+            "all; NODES a node, a group or a selector)");
   }
 }
 
@@ -140,9 +141,9 @@ void AddSettings(CLI::App& app, Invocation& call) {
                               ? AddSwitch(app, name, flag.help, add)
                               : AddValue(app, name, flag.value_name, flag.help, add);
     if (flag.owner == Flag::Owner::kAutoscaler)
-      option->group("The autoscaler's flags, over those of its own pod");
+      option->group("The Cluster Autoscaler's flags, which override those of its pod");
     if (flag.owner == Flag::Owner::kKarpenter)
-      option->group("Karpenter's flags, over those of its own pod");
+      option->group("Karpenter's flags, which override those of its pod");
     if (flag.owner == Flag::Owner::kApiServer) option->group("The API server's flags");
     if (flag.owner == Flag::Owner::kControllers)
       option->group("The controller manager's and the descheduler's flags, for simulations");

@@ -37,7 +37,7 @@ struct Outcome {
 };
 
 template <typename Result>
-Outcome OutcomeOf(Answer<Result> answer, Measures (*measure)(const Result&)) {
+Outcome OutcomeOf(Answer<Result> answer, Measures (*measure)(const Result&) = nullptr) {
   auto owned = std::make_unique<Result>(std::move(answer.result));
   Result& result = *owned;
   Outcome outcome{
@@ -47,7 +47,7 @@ Outcome OutcomeOf(Answer<Result> answer, Measures (*measure)(const Result&)) {
           [&result](const results::Timings& timings) { *result.mutable_timings() = timings; },
       .render = [&result](Page& page) { Render(result, page); },
       .assumed = {result.assumed().begin(), result.assumed().end()},
-      .measures = measure(result)};
+      .measures = measure != nullptr ? measure(result) : Measures()};
   outcome.measures["warning"] = result.warnings_size();
   if constexpr (requires(HtmlPage& page) { Draw(result, page); }) {
     outcome.draw = [&result](HtmlPage& page) { Draw(result, page); };

@@ -28,9 +28,9 @@ bool NamesCluster(const ConfigEntry& entry) {
 // The user may not have written the file: it comes with whatever folder they are in. So it
 // cannot choose the server that gets their token either.
 bool IsOnlyForCommandLine(std::string_view flag) {
-  return flag == "save" || flag == "report" || flag == "events" || flag == "config" ||
-         flag == "help" || flag == "url" || flag.starts_with("prometheus") || flag == "since" ||
-         flag == "until";
+  return flag == "save" || flag == "report" || flag == "events" || flag == "out" ||
+         flag == "config" || flag == "help" || flag == "url" || flag.starts_with("prometheus") ||
+         flag == "since" || flag == "until";
 }
 
 bool TakesMeasure(const Command& command, std::string_view flag, std::string_view value) {
@@ -175,7 +175,7 @@ class Config {
 
   std::string Note() const {
     const auto list = [](const std::set<std::string>& flags) {
-      return ListOf(std::vector(flags.begin(), flags.end()), flags.size());
+      return ListOf(flags, flags.size());
     };
     if (taken_.empty() && overridden_.empty()) return "";
     return fmt::format(

@@ -9,7 +9,7 @@
 // The files that a command line reads and writes.
 namespace plimsoll {
 
-// Whether the value of a flag, or of a sweep's --vary, is a file or folder that is read.
+// Whether the flag's value is a file or folder that is read.
 bool NamesInput(const Setting& setting);
 
 // Lists the input files, with each folder expanded to the files read from it. Throws InputError.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,16 +17,18 @@ struct FailCondition {
   std::string spelling;
 };
 
+enum class Output : std::uint8_t { kTable, kMarkdown, kJson, kYaml, kCsv, kLatex };
+
 // A parsed command line.
 struct Invocation {
+  // Whether the whole result message is printed, and not a rendering of it.
+  bool PrintsMessage() const { return output == Output::kJson || output == Output::kYaml; }
+
   Command command;
   Sources sources;
   Request request;
 
-  std::optional<TextFormat> format;  // Absent for a table.
-  bool as_csv = false;
-  bool as_latex = false;
-  bool as_markdown = false;
+  Output output = Output::kTable;
   std::string save_path;
   std::string report_path;
   std::string events_path;
@@ -33,7 +36,8 @@ struct Invocation {
   // The files and folders that the command reads besides those of `sources` and `request`.
   std::vector<std::string> other_inputs;
   bool needs_cluster = true;
-  bool brings_cluster = false;  // A scenario does, so that of plimsoll.yaml is left out.
+  // The scenario has its own cluster, so the files in plimsoll.yaml are not read.
+  bool brings_cluster = false;
   std::vector<FailCondition> conditions;
   bool timings = false;
 

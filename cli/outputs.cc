@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <plimsoll/analysis/cost/cost.h>
+#include <plimsoll/api/context.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cli/outputs.h>
 #include <plimsoll/engine/assembly/options.h>
@@ -16,10 +17,7 @@ namespace plimsoll {
 namespace {
 
 Cluster WithGroups(Cluster cluster, const Request& request) {
-  Request grouping;
-  std::ranges::copy_if(request.settings, std::back_inserter(grouping.settings),
-                       [](const Setting& each) { return each.flag == "node-group-label"; });
-  return Show(std::move(cluster), grouping).cluster;
+  return Show(std::move(cluster), GroupingOnly(request)).cluster;
 }
 
 void DrawMoney(const Outcome& outcome, const Request& request, HtmlPage& page) {

@@ -1,4 +1,5 @@
 #include <chrono>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -30,13 +31,14 @@ void Print(const Outcome& outcome, const Invocation& call, const Console& consol
     console.err << "warning: " << Printable(warning) << '\n';
   }
   const ByteSink out = [&](std::string_view bytes) { console.out << bytes; };
-  if (call.format) {
-    WriteMessage(*outcome.result, *call.format, out);
-  } else if (call.as_csv) {
+  if (call.PrintsMessage()) {
+    WriteMessage(*outcome.result,
+                 call.output == Output::kJson ? TextFormat::kJson : TextFormat::kYaml, out);
+  } else if (call.output == Output::kCsv) {
     outcome.write_csv(out);
-  } else if (call.as_latex) {
+  } else if (call.output == Output::kLatex) {
     outcome.write_latex(out);
-  } else if (call.as_markdown) {
+  } else if (call.output == Output::kMarkdown) {
     out(MarkdownOf(outcome));
   } else {
     out(TableOf(outcome, console.colour));
@@ -49,8 +51,8 @@ int CheckConditions(const Outcome& outcome, const Invocation& call, const Consol
   for (const FailCondition& condition : call.conditions) {
     const double value = outcome.measures.at(condition.measure);
     if (value <= condition.limit) continue;
-    console.err << fmt::format("plimsoll: {} holds: {:.0f}\n", Printable(condition.spelling),
-                               value);
+    console.err << fmt::format("plimsoll: failing because of {} (found {})\n",
+                               Printable(condition.spelling), std::round(value * 100) / 100);
     status = kExitConditionHolds;
   }
   return status;
@@ -72,7 +74,7 @@ int Run(Invocation call, const Console& console) {
   });
   if (call.timings) outcome.set_timings(timings);
   Print(outcome, call, console);
-  if (call.timings && !call.format) {
+  if (call.timings && !call.PrintsMessage()) {
     console.err << fmt::format("Read in {:.3f} s, decided in {:.3f} s.\n", timings.read_seconds(),
                                timings.decide_seconds());
   }

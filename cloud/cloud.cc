@@ -45,7 +45,8 @@ bool Cloud::CanLaunch(const Offering& offering) const {
 }
 
 void Cloud::EndOutage(const Outage& outage) {
-  outages_->erase(std::ranges::find(*outages_, outage));
+  const auto found = std::ranges::find(*outages_, outage);
+  if (found != outages_->end()) outages_->erase(found);
 }
 
 MachineId Cloud::Launch(const Offering& offering, Time now) {
@@ -66,6 +67,11 @@ void Cloud::Cancel(MachineId id) {
   for (std::vector<Machine>& machines : *booting_) {
     std::erase_if(machines, [id](const Machine& machine) { return machine.id == id; });
   }
+}
+
+void Cloud::CancelAll(NodeGroupId pool) {
+  for (const Machine& machine : std::exchange((*booting_)[pool], {}))
+    cancelled_->Insert(machine.id);
 }
 
 bool Cloud::IsBooting(MachineId id) const {

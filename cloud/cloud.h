@@ -67,6 +67,7 @@ class Cloud {
   MachineId Launch(const Offering& offering, Time now);
   // Stops a machine that is still booting, and leaves the size of its pool as it is.
   void Cancel(MachineId id);
+  void CancelAll(NodeGroupId pool);
 
   // The pool's machines that are still booting, oldest first.
   std::span<const Machine> BootingIn(NodeGroupId pool) const { return (*booting_)[pool]; }

@@ -27,9 +27,9 @@ GroupResizer::GroupResizer(Snapshot& snapshot, Cloud& cloud) : snapshot_(snapsho
 
 bool GroupResizer::CanBoot(NodeGroupId group) const {
   if (cloud_.IsSoldOut(group)) return false;
-  // Computing the offerings takes a pass over all nodes, so do it only during an outage of nodes.
-  const auto is_of_nodes = [](const Outage& outage) { return outage.nodes.has_value(); };
-  return std::ranges::none_of(cloud_.outages(), is_of_nodes) || !ExpectedOf(group) ||
+  // Computing the offerings takes a pass over all nodes, so do it only if an outage has a selector.
+  const auto has_selector = [](const Outage& outage) { return outage.nodes || outage.offerings; };
+  return std::ranges::none_of(cloud_.outages(), has_selector) || !ExpectedOf(group) ||
          !OfferingsOf(group).empty();
 }
 

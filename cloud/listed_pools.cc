@@ -7,13 +7,14 @@
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cloud/listed_pools.h>
+#include <plimsoll/cloud/location.h>
 #include <plimsoll/cloud/platform_table.h>
 #include <plimsoll/cloud/platforms.h>
 #include <plimsoll/cluster/compile/fields.h>
 
-// Clusters often have pools of the same name, so a name alone is weak evidence. Each pool is held
-// against the nodes, and then the pools of one cluster stand or fall together, so that an empty
-// pool is known by its siblings.
+// Different clusters often have pools of the same name, so a name alone is weak evidence. Each pool
+// is first compared with the nodes. Pools that name the same cluster are then kept or dropped
+// together, so an empty pool is kept if another pool of its cluster matches.
 namespace plimsoll {
 namespace {
 
@@ -23,7 +24,7 @@ struct Judged {
   const Object* object;
   PoolSource source;
   Evidence evidence = Evidence::kNone;
-  std::string objection;  // Why the pool is another cluster's, as a clause.
+  std::string why_foreign;  // Why the pool is another cluster's, as a clause.
 
   const kube::ListedPool& pool() const { return ListedPoolOf(*object); }
   bool IsAutoScalingGroup() const { return source == PoolSource::kAutoScalingGroup; }
@@ -60,10 +61,10 @@ class PoolJudge {
       judged.evidence = Evidence::kSameMachines;
       return judged;
     }
-    judged.objection = ObjectionTo(judged, namesake);
+    judged.why_foreign = WhyForeign(judged, namesake);
     // An Auto Scaling group lists its instances, so one of ours would have shown them.
     const bool may_go_by_name = !judged.IsAutoScalingGroup() || instances_.empty();
-    if (judged.objection.empty() && may_go_by_name &&
+    if (judged.why_foreign.empty() && may_go_by_name &&
         (namesake != nullptr || declared_.contains(pool.pool()))) {
       judged.evidence = Evidence::kSameName;
     }
@@ -87,7 +88,7 @@ class PoolJudge {
            std::ranges::any_of(pool.instances(), is_node);
   }
 
-  std::string ObjectionTo(const Judged& judged, const Node* namesake) const {
+  std::string WhyForeign(const Judged& judged, const Node* namesake) const {
     if (cluster_.nodes.empty()) return "";
     const kube::ListedPool& pool = judged.pool();
     if (platform_ != Platform::kNone && platform_ != PlatformOf(judged.source)) {
@@ -141,13 +142,13 @@ class PoolJudge {
   const Cluster& cluster_;
   std::span<const GroupStatus> reported_;
   Platform platform_ = PlatformOf(cluster_);
-  std::string_view region_ = RegionOfNodes(cluster_);
+  std::string region_ = RegionOfNodes(cluster_);
   std::set<std::string_view> instances_;
   std::set<std::string_view> known_names_;  // The autoscaler's names for the cluster's groups.
   std::set<std::string> declared_;
 };
 
-// Gives an objection to each pool that its siblings show to be another cluster's.
+// Sets `why_foreign` for each pool that its siblings show to be another cluster's.
 void JudgeBySiblings(std::vector<Judged>& pools, bool has_nodes) {
   std::map<std::string, Evidence> evidence;
   std::set<std::string> with_nodes;
@@ -160,13 +161,13 @@ void JudgeBySiblings(std::vector<Judged>& pools, bool has_nodes) {
   const Evidence best = std::ranges::max(pools, {}, &Judged::evidence).evidence;
   for (Judged& each : pools) {
     const Evidence own = evidence[each.Family()];
-    if (!each.objection.empty() || (own != Evidence::kNone && own == best)) continue;
+    if (!each.why_foreign.empty() || (own != Evidence::kNone && own == best)) continue;
     if (best != Evidence::kNone && !each.Family().empty()) {
-      each.objection = "another listing fits the nodes better";
+      each.why_foreign = "another listing fits the nodes better";
     } else if (own == Evidence::kNone && has_nodes && with_nodes.contains(each.Family())) {
-      each.objection = "they have nodes, and none of those is in the input";
+      each.why_foreign = "they have nodes, and none of those is in the input";
     } else if (each.IsAutoScalingGroup() && tagged != std::set{each.Family()}) {
-      each.objection = "no node in the input is one of their instances";
+      each.why_foreign = "no node in the input is one of their instances";
     }
   }
 }
@@ -175,7 +176,7 @@ void NoteLeftOut(const Cluster& cluster, const std::vector<Judged>& pools, Notes
   std::map<Symbol, std::vector<const Judged*>> left_out;
   std::set<Symbol> files_in_use;
   for (const Judged& each : pools) {
-    if (each.objection.empty()) {
+    if (each.why_foreign.empty()) {
       files_in_use.insert(each.object->file);
     } else {
       left_out[each.object->file].push_back(&each);
@@ -191,7 +192,7 @@ void NoteLeftOut(const Cluster& cluster, const std::vector<Judged>& pools, Notes
     if (files_in_use.contains(file) && judged.front()->IsAutoScalingGroup()) {
       notes.Assume(sentence + ".");
     } else {
-      notes.Warn(fmt::format("{} ({}).", sentence, judged.front()->objection));
+      notes.Warn(fmt::format("{} ({}).", sentence, judged.front()->why_foreign));
     }
   }
 }
@@ -227,14 +228,14 @@ std::vector<const Object*> OwnListedPools(const Cluster& cluster,
   std::vector<const Object*> own;
   std::set<std::string> clusters;
   for (const Judged& each : pools) {
-    if (!each.objection.empty()) continue;
+    if (!each.why_foreign.empty()) continue;
     own.push_back(each.object);
     if (!each.pool().cluster().empty()) clusters.insert(each.pool().cluster());
   }
   if (clusters.size() > 1) {
     notes.Warn(fmt::format(
         "The listings are of several clusters ({}), and the input does not show which is this one.",
-        ListOf(std::vector(clusters.begin(), clusters.end()))));
+        ListOf(clusters)));
   }
   return own;
 }

@@ -59,4 +59,9 @@ std::vector<std::string> RegionsOf(const Cluster& cluster) {
   return regions;
 }
 
+std::string RegionOfNodes(const Cluster& cluster) {
+  const std::vector<std::string> regions = RegionsOf(cluster);
+  return regions.empty() ? "" : regions.front();
+}
+
 }  // namespace plimsoll

@@ -16,4 +16,7 @@ CloudProvider CloudOf(const Cluster& cluster, Platform platform);
 // The regions that the nodes' region or zone labels name, starting with that of the most nodes.
 std::vector<std::string> RegionsOf(const Cluster& cluster);
 
+// The first of those; empty if there is none.
+std::string RegionOfNodes(const Cluster& cluster);
+
 }  // namespace plimsoll

@@ -169,16 +169,6 @@ std::int64_t EksReservedCpu(std::int64_t millicores) {
   return static_cast<std::int64_t>(ReservedOf(static_cast<double>(millicores), kCpuBrackets));
 }
 
-int KubernetesMinorOf(const Cluster& cluster) {
-  int newest = 0;
-  for (const Node& node : cluster.nodes) {
-    if (const auto minor = ParseMinorVersion(cluster.dictionary[node.kubelet_version])) {
-      newest = std::max(newest, *minor);
-    }
-  }
-  return newest;
-}
-
 kube::NodeGroup::Template BootedTemplate(const InstanceType& type, const MachineOptions& options) {
   kube::NodeGroup::Template node;
   SetValue(*node.mutable_labels(), "kubernetes.io/arch", type.arch);

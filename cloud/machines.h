@@ -20,9 +20,6 @@ struct MachineOptions {
   bool is_eks_managed = false;  // EKS caps the pods of a managed node group's nodes.
 };
 
-// Returns the newest minor version among the cluster's kubelets, or 0 if none reports one.
-int KubernetesMinorOf(const Cluster& cluster);
-
 // Returns the node that really boots, with its platform's labels and taints but no zone. Its
 // allocatable comes from the catalog, or else from the platform's reservation formulas. An unknown
 // platform reserves nothing.

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <plimsoll/base/text.h>
+#include <plimsoll/cloud/location.h>
 #include <plimsoll/cloud/platform_advice.h>
 #include <plimsoll/cloud/platform_table.h>
 #include <plimsoll/cloud/platforms.h>
@@ -46,7 +47,7 @@ std::string ListingCommandOn(Platform platform, const Cluster& cluster) {
     platform = Platform::kEks;
   }
   std::string command(TraitsOf(platform).listing_command);
-  const std::string_view region = RegionOfNodes(cluster);
+  const std::string region = RegionOfNodes(cluster);
   if (platform == Platform::kEks && !region.empty()) command += " --region " + ShellWord(region);
   return command;
 }

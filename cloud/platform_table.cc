@@ -140,7 +140,8 @@ Platform PlatformOf(const Cluster& cluster) {
   }
   if (!cluster.objects.OfKind(Kind::kOpenShiftMachineSet).empty()) return kOpenShift;
   if (!cluster.objects.OfKind(Kind::kEksctlConfig).empty()) return kEks;
-  // A listing says nothing of nodes that are there, because it may be another cluster's.
+  // A listing decides the platform only if the input has no nodes, because it may be of another
+  // cluster.
   const std::vector<const Object*> pools = cluster.objects.OfKind(Kind::kListedPool);
   if (pools.empty() || !cluster.nodes.empty()) return kNone;
   return cluster.WithinObject(*pools.front(),

@@ -71,15 +71,6 @@ int PoolSizeOf(const Cluster& cluster, NodeGroupId id) {
   return size;
 }
 
-std::string_view RegionOfNodes(const Cluster& cluster) {
-  for (const Node& node : cluster.nodes) {
-    if (const Symbol region = cluster.dictionary[node.labels].Get(symbols::kRegion)) {
-      return cluster.dictionary[region];
-    }
-  }
-  return "";
-}
-
 std::string RegionOfZone(std::string_view zone) {
   std::string region;
   for (const char* form : {R"((.*-\d+)[a-z])", R"((.*\d)-[a-z])", R"(([a-z0-9]+)-\d)"}) {

@@ -49,8 +49,6 @@ std::vector<NodeGroupId> GroupsOfPool(const Cluster& cluster, NodeGroupId id);
 // The sum of the sizes of GroupsOfPool.
 int PoolSizeOf(const Cluster& cluster, NodeGroupId id);
 
-// The region that the nodes' labels name; empty if they name none.
-std::string_view RegionOfNodes(const Cluster& cluster);
 // Gives us-east-1 for us-east-1a, us-central1 for us-central1-a and eastus for eastus-1; else
 // nothing.
 std::string RegionOfZone(std::string_view zone);

@@ -16,20 +16,10 @@
 namespace plimsoll {
 namespace {
 
-constexpr std::string_view kOutagesNamespace = "kube-system";
-
 const Object* FindOutages(const Snapshot& snapshot) {
   const Dictionary& dictionary = snapshot.dictionary();
   return snapshot.objects().Find(
       {Kind::kConfigMap, dictionary.Find(kOutagesNamespace), dictionary.Find(kOutagesConfigMap)});
-}
-
-std::string TextOfOutageNodes(const Dictionary& dictionary, const Selector& nodes) {
-  std::vector<std::string> parts;
-  parts.reserve(nodes.requirements.size());
-  for (const Requirement& each : nodes.requirements)
-    parts.push_back(RequirementText(dictionary, each));
-  return fmt::format("{}", fmt::join(parts, ","));
 }
 
 Selector ParseOutageNodes(std::string_view text, Dictionary& dictionary) {
@@ -50,15 +40,15 @@ void SaveOutages(Snapshot& snapshot, std::span<const Outage> outages) {
   std::set<std::string> offerings;
   for (const Outage& outage : outages) {
     if (outage.nodes) {
-      failed.insert(TextOfOutageNodes(snapshot.dictionary(), *outage.nodes));
+      failed.insert(SelectorText(snapshot.dictionary(), *outage.nodes));
     } else if (outage.offerings) {
-      offerings.insert(TextOfOutageNodes(snapshot.dictionary(), *outage.offerings));
+      offerings.insert(SelectorText(snapshot.dictionary(), *outage.offerings));
     } else if (!snapshot.group(outage.pool).deleted) {
       sold_out.insert(snapshot.group(outage.pool).name);
     }
   }
   if (sold_out.empty() && failed.empty() && offerings.empty()) {
-    if (const Object* old = FindOutages(snapshot)) snapshot.EraseObject(ObjectKey(old->key));
+    if (const Object* old = FindOutages(snapshot)) snapshot.EraseObject(old->key);
     return;
   }
   kube::ConfigMap saved;

@@ -28,6 +28,12 @@ inline const StorageClass* ClassOf(const Objects& objects, const Claim& claim) {
       {Kind::kStorageClass, symbols::kEmpty, claim.storage_class});
 }
 
+// Whether the volume belongs, or has belonged, to another claim than this one.
+inline bool IsOfAnotherClaim(const Volume& volume, const ObjectKey& claim) {
+  return volume.released || (volume.claim_name && (volume.claim_name != claim.name ||
+                                                   volume.claim_namespace != claim.namespace_name));
+}
+
 // The default StorageClass, or the newest if several are marked as default. Null if none is.
 const Object* DefaultStorageClass(const Objects& objects);
 

@@ -132,7 +132,7 @@ void ClusterBuilder::PutPodsOnNodes() {
   }
   if (!missing.empty()) {
     Warn(fmt::format("Pods run on nodes that are not in the input, and take no room here: {}.",
-                     ListOf(std::vector(missing.begin(), missing.end()), 3)));
+                     ListOf(missing, 3)));
   }
 }
 

@@ -35,8 +35,8 @@ struct InlineDisk {
   bool shareable = false;
 };
 
-// An entry of `spec.resourceClaims`. It names a claim or a template, unless an earlier release
-// saved it.
+// An entry of `spec.resourceClaims`, which names a claim or a template. Both are none in an old
+// saved file that lacks these fields.
 struct DeviceClaimUse {
   Symbol entry;
   Symbol claim;

@@ -22,7 +22,8 @@ inline constexpr std::string_view kExtendedClaimAnnotation =
 struct PoolKey {
   Symbol driver;
   Symbol name;
-  // The node, if it is a copy of the one that the pool's slices name. Else none.
+  // Set only for a node that was copied from a template or from another node: the copy's name. It
+  // keeps the copy's pool apart from the original's.
   Symbol copy;
 
   auto Fields() const { return std::tie(driver, name, copy); }

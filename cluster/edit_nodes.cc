@@ -1,5 +1,4 @@
 #include <plimsoll/cluster/edit_nodes.h>
-#include <plimsoll/proto/karpenter.pb.h>
 
 namespace plimsoll {
 
@@ -21,13 +20,19 @@ void RemoveTaint(Snapshot& snapshot, NodeId id, Symbol key) {
   snapshot.UpdateNode(id, node);
 }
 
+void SetAnnotation(Snapshot& snapshot, NodeId id, Symbol key, Symbol value) {
+  Node node = snapshot.node(id);
+  LabelSet annotations = snapshot.dictionary()[node.annotations];
+  value ? annotations.Set(key, value) : annotations.Erase(key);
+  node.annotations = snapshot.dictionary().Intern(std::move(annotations));
+  snapshot.UpdateNode(id, node);
+}
+
 void EraseNodeClaimOf(Snapshot& snapshot, NodeId id) {
-  const std::string_view provider_id = snapshot.dictionary()[snapshot.node(id).provider_id];
-  if (provider_id.empty()) return;
-  for (const Object* claim : snapshot.objects().OfKind(Kind::kNodeClaim)) {
-    if (claim->As<kube::NodeClaim>().status().provider_id() == provider_id)
-      return snapshot.EraseObject(ObjectKey(claim->key));
-  }
+  const Symbol provider_id = snapshot.node(id).provider_id;
+  if (snapshot.dictionary()[provider_id].empty()) return;
+  const std::vector<const Object*> claims = snapshot.objects().NodeClaimsOf(provider_id);
+  if (!claims.empty()) snapshot.EraseObject(claims.front()->key);
 }
 
 void SetCordon(Snapshot& snapshot, NodeId id, bool cordoned) {

@@ -10,6 +10,9 @@ namespace plimsoll {
 void AddTaint(Snapshot& snapshot, NodeId id, const Taint& taint);
 void RemoveTaint(Snapshot& snapshot, NodeId id, Symbol key);
 
+// A `value` of none erases the annotation.
+void SetAnnotation(Snapshot& snapshot, NodeId id, Symbol key, Symbol value);
+
 // Does nothing if the node has no NodeClaim.
 void EraseNodeClaimOf(Snapshot& snapshot, NodeId id);
 

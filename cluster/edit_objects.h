@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <memory>
 #include <utility>
 
@@ -7,6 +8,20 @@
 #include <plimsoll/cluster/snapshot.h>
 
 namespace plimsoll {
+
+// Creates or replaces an object of a cluster that is in no snapshot.
+inline void StoreObject(Cluster& cluster, Kind kind,
+                        std::shared_ptr<const google::protobuf::Message> message,
+                        Symbol file = {}) {
+  Object object = CompileObject(kind, std::move(message), cluster.dictionary);
+  object.file = file;
+  const ObjectKey key = object.key;
+  cluster.objects.Exchange(key, std::move(object));
+}
+template <std::derived_from<google::protobuf::Message> Message>
+void StoreObject(Cluster& cluster, Kind kind, Message message) {
+  StoreObject(cluster, kind, std::make_shared<const Message>(std::move(message)));
+}
 
 // Creates or replaces an object, and returns it.
 template <typename Message>

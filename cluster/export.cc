@@ -72,7 +72,11 @@ void PinToNode(kube::PodSpec& spec, std::string_view node_name) {
   kube::NodeSelector& required =
       *spec.mutable_affinity()->mutable_node_affinity()->mutable_required();
   required.Clear();
-  kube::Requirement& field = *required.add_node_selector_terms()->add_match_fields();
+  AddNodeNameTerm(required, node_name);
+}
+
+void AddNodeNameTerm(kube::NodeSelector& selector, std::string_view node_name) {
+  kube::Requirement& field = *selector.add_node_selector_terms()->add_match_fields();
   field.set_key("metadata.name");
   field.set_operator_("In");
   field.add_values(std::string(node_name));

@@ -16,4 +16,7 @@ kube::NodeGroup ExportNodeGroup(const Cluster& cluster, NodeGroupId id);
 // Replaces the required node affinity with the one that a DaemonSet gives its pod.
 void PinToNode(kube::PodSpec& spec, std::string_view node_name);
 
+// Adds a term that matches only the node of this name.
+void AddNodeNameTerm(kube::NodeSelector& selector, std::string_view node_name);
+
 }  // namespace plimsoll

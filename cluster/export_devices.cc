@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/export.h>
 #include <plimsoll/cluster/export_devices.h>
 #include <plimsoll/cluster/kept_pod.h>
 
@@ -24,12 +25,11 @@ void ExportAllocation(const Dictionary& dictionary, const DeviceAllocation& allo
     }
   }
   if (allocation.selector) *out.mutable_node_selector() = *allocation.selector;
-  if (!allocation.node) return;
-  kube::Requirement& field =
-      *out.mutable_node_selector()->add_node_selector_terms()->add_match_fields();
-  field.set_key("metadata.name");
-  field.set_operator_("In");
-  field.add_values(std::string(dictionary[allocation.node]));
+  if (allocation.node) AddNodeNameTerm(*out.mutable_node_selector(), dictionary[allocation.node]);
+}
+
+std::string JoinPoolName(std::string_view node, std::string_view pool) {
+  return fmt::format("{}{}{}", node, node.empty() || pool.empty() ? "" : "-", pool);
 }
 
 kube::ObjectMeta MetadataOfGenerated(const Cluster& cluster, const Object& object) {
@@ -59,9 +59,7 @@ std::string_view PoolNameInCopy(const kube::ResourceSlice::Spec& slice) {
 }
 
 std::string PoolNameOf(const Dictionary& dictionary, const PoolKey& pool) {
-  const std::string_view node = dictionary[pool.copy];
-  const std::string_view name = dictionary[pool.name];
-  return fmt::format("{}{}{}", node, node.empty() || name.empty() ? "" : "-", name);
+  return JoinPoolName(dictionary[pool.copy], dictionary[pool.name]);
 }
 
 kube::NodeSlices ExportSlices(const Dictionary& dictionary, const Node& node) {
@@ -72,8 +70,7 @@ kube::NodeSlices ExportSlices(const Dictionary& dictionary, const Node& node) {
   for (kube::ResourceSlice& slice : *slices.mutable_items()) {
     kube::ResourceSlice::Spec& spec = *slice.mutable_spec();
     if (!name.empty() && spec.node_name() == name) continue;
-    const std::string pool(PoolNameInCopy(spec));
-    spec.mutable_pool()->set_name(name + (name.empty() || pool.empty() ? "" : "-") + pool);
+    spec.mutable_pool()->set_name(JoinPoolName(name, PoolNameInCopy(spec)));
     spec.clear_node_name();
     if (!name.empty()) spec.set_node_name(name);
     slice.clear_metadata();

@@ -11,8 +11,8 @@
 // Converts the model of devices back into API objects.
 namespace plimsoll {
 
-// What a copy of the slice's node has as PoolKey::name. Drivers name a pool after its node, so it
-// is usually empty.
+// The PoolKey::name that the slice's pool has on a copy of its node. It is empty if the pool is
+// named after the node, as most are.
 std::string_view PoolNameInCopy(const kube::ResourceSlice::Spec& slice);
 
 // The name under which the pool is shown and saved.

@@ -23,15 +23,6 @@ constexpr auto kKubernetesRuleChanges = std::to_array<KubernetesRuleChange>({
     {36, &KubernetesRules::suspended_jobs_may_resize},
 });
 
-// No kubelet may be newer than the control plane, so the newest is the best guess during an
-// upgrade.
-std::optional<int> MinorOfNewestKubelet(const Snapshot& snapshot) {
-  std::optional<int> newest;
-  for (const Node& node : snapshot.cluster().nodes)
-    newest = std::max(newest, ParseMinorVersion(snapshot.dictionary()[node.kubelet_version]));
-  return newest;
-}
-
 }  // namespace
 
 KubernetesRules KubernetesRules::Of(int minor) {
@@ -41,7 +32,8 @@ KubernetesRules KubernetesRules::Of(int minor) {
 }
 
 KubernetesRules KubernetesRulesFor(Snapshot& snapshot, std::optional<int> minor) {
-  const int named = minor ? *minor : MinorOfNewestKubelet(snapshot).value_or(kOldestKubernetes);
+  const int named =
+      minor ? *minor : MinorOfNewestKubelet(snapshot.cluster()).value_or(kOldestKubernetes);
   const int modelled = std::clamp(named, kOldestKubernetes, kNewestKubernetes);
   if (modelled != named) {
     snapshot.notes().Warn(
@@ -50,6 +42,13 @@ KubernetesRules KubernetesRulesFor(Snapshot& snapshot, std::optional<int> minor)
                     named, modelled));
   }
   return KubernetesRules::Of(modelled);
+}
+
+std::optional<int> MinorOfNewestKubelet(const Cluster& cluster) {
+  std::optional<int> newest;
+  for (const Node& node : cluster.nodes)
+    newest = std::max(newest, ParseMinorVersion(cluster.dictionary[node.kubelet_version]));
+  return newest;
 }
 
 }  // namespace plimsoll

@@ -5,6 +5,7 @@
 namespace plimsoll {
 
 class Snapshot;
+struct Cluster;
 
 // The minor versions of the Kubernetes releases that are modelled.
 inline constexpr int kOldestKubernetes = 34;
@@ -30,5 +31,8 @@ struct KubernetesRules {
 // Returns the rules of the release `minor`, or else of the newest kubelet's. For a release that is
 // not modelled, it takes the nearest one and says so in the snapshot's notes.
 KubernetesRules KubernetesRulesFor(Snapshot& snapshot, std::optional<int> minor);
+
+// No kubelet may be newer than the control plane, so the newest is the best guess at its version.
+std::optional<int> MinorOfNewestKubelet(const Cluster& cluster);
 
 }  // namespace plimsoll

@@ -82,4 +82,27 @@ bool WantsDaemon(const Dictionary& dictionary, const Shape& shape, const Node& n
          FirstRepelling(dictionary[node.taints], dictionary[shape.tolerations]) == nullptr;
 }
 
+std::set<Symbol> LabelsThatPodsRequire(const Dictionary& dictionary) {
+  std::set<Symbol> keys;
+  const auto add = [&](const Selector& selector) {
+    for (const Requirement& requirement : selector.requirements) keys.insert(requirement.key);
+  };
+  for (const CohortId cohort : dictionary.cohorts()) {
+    const NodeSelection& selection = dictionary[dictionary.ShapeOf(cohort).selection];
+    add(selection.labels);
+    std::ranges::for_each(selection.terms, add);
+  }
+  return keys;
+}
+
+bool IsNotReady(const Dictionary& dictionary, const Node& node) {
+  return std::ranges::any_of(dictionary[node.conditions], [](const NodeCondition& condition) {
+    return condition.type == symbols::Of("Ready") && condition.status != symbols::Of("True");
+  });
+}
+
+bool IsUnreachable(const Dictionary& dictionary, const Node& node) {
+  return HasTaint(dictionary[node.taints], symbols::kUnreachable);
+}
+
 }  // namespace plimsoll

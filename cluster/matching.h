@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <plimsoll/cluster/cluster.h>
 
 // Matches selectors against nodes and pods.
@@ -26,5 +28,14 @@ bool Matches(const Cluster& cluster, const PodMatcher& matcher, const Cohort& co
 
 // Whether a DaemonSet with pods of this shape should run one on the node. Ignores resources.
 bool WantsDaemon(const Dictionary& dictionary, const Shape& shape, const Node& node);
+
+// The label keys in the node selector and the required node affinity of any pod.
+std::set<Symbol> LabelsThatPodsRequire(const Dictionary& dictionary);
+
+// Whether the node has a Ready condition that is not True.
+bool IsNotReady(const Dictionary& dictionary, const Node& node);
+
+// Whether the node's kubelet has stopped reporting, in the input or through a failure.
+bool IsUnreachable(const Dictionary& dictionary, const Node& node);
 
 }  // namespace plimsoll

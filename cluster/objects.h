@@ -48,10 +48,11 @@ struct Workload {
 // A stored object other than a node or a pod: its message, and the model compiled from it.
 struct Object {
   // The model of a Namespace or PodMetrics is its labels, of a Service or PodDisruptionBudget its
-  // selector, of a CSINode its drivers, and of a ResourceClaimTemplate its spec.
-  using Model =
-      std::variant<std::monostate, LabelSetId, SelectorId, DriversId, Workload, Claim, Volume,
-                   StorageClass, StorageCapacity, ClaimSpecId, std::shared_ptr<const DeviceClaim>>;
+  // selector, of a CSINode its drivers, of a NodeClaim its provider ID, and of a
+  // ResourceClaimTemplate its spec.
+  using Model = std::variant<std::monostate, Symbol, LabelSetId, SelectorId, DriversId, Workload,
+                             Claim, Volume, StorageClass, StorageCapacity, ClaimSpecId,
+                             std::shared_ptr<const DeviceClaim>>;
 
   ObjectKey key;
   std::shared_ptr<const google::protobuf::Message> message;
@@ -92,6 +93,15 @@ class Objects {
     return Between({kind, namespace_name, Symbol(0)}, {kind, namespace_name, Symbol()});
   }
 
+  // The PersistentVolumes whose `claimRef` names this claim. If both are none, those that have
+  // none.
+  std::vector<const Object*> VolumesOf(Symbol claim_namespace, Symbol claim_name) const {
+    return Referring({Kind::kPersistentVolume, claim_namespace, claim_name});
+  }
+  std::vector<const Object*> NodeClaimsOf(Symbol provider_id) const {
+    return Referring({Kind::kNodeClaim, symbols::kEmpty, provider_id});
+  }
+
   int& ReplicasOf(const ObjectKey& key);
 
   // Sets the object under `key`, or erases it, and returns what was there.
@@ -99,10 +109,14 @@ class Objects {
 
  private:
   std::vector<const Object*> Between(const ObjectKey& first, const ObjectKey& last) const;
+  std::vector<const Object*> Referring(const ObjectKey& reference) const;
 
   struct Tables;
   Hidden<Tables> tables_;
   std::set<ObjectKey> order_;
+  // For each PersistentVolume and NodeClaim: its kind with the name that it refers to, and its own
+  // name.
+  std::set<std::pair<ObjectKey, Symbol>> references_;
 };
 
 }  // namespace plimsoll

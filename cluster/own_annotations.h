@@ -21,8 +21,8 @@ inline constexpr std::string_view kWithheldDigest = "withheld";
 // The template digest of the manifest that was taken to match a withheld one. It is never saved.
 inline constexpr std::string_view kAssumedDigestAnnotation = "plimsoll/assumed-digest";
 
-// Both digests start with this, unless they come from a file that an earlier release saved. Those
-// cover fewer fields.
+// The prefix of both digests when they are computed from an outline. A digest without it comes from
+// an old saved file, and covers fewer fields.
 inline constexpr std::string_view kOutlineDigestPrefix = "o";
 
 // The two digests as earlier releases computed them, to compare a manifest with a file of theirs.

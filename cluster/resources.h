@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -37,6 +38,11 @@ inline std::int64_t AmountOf(const Amounts& amounts, ResourceId resource) {
     if (amount.resource == resource) return amount.value;
   }
   return 0;
+}
+
+inline void SetAmount(Amounts& amounts, Amount amount) {
+  std::erase_if(amounts, [&](const Amount& each) { return each.resource == amount.resource; });
+  amounts.insert(std::ranges::lower_bound(amounts, amount.resource, {}, &Amount::resource), amount);
 }
 
 struct CpuAndMemory {

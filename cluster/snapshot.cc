@@ -121,9 +121,8 @@ void Snapshot::PutObject(Object object) {
   OnRevert([this, key, old = SetObject(key, std::move(object))] { SetObject(key, old); });
 }
 
-void Snapshot::EraseObject(const ObjectKey& key) {
-  OnRevert(
-      [this, key = key, old = SetObject(ObjectKey(key), std::nullopt)] { SetObject(key, old); });
+void Snapshot::EraseObject(ObjectKey key) {
+  OnRevert([this, key, old = SetObject(key, std::nullopt)] { SetObject(key, old); });
 }
 
 void Snapshot::SetReplicas(const ObjectKey& workload, int replicas) {

@@ -181,7 +181,7 @@ class Snapshot {
 
   // Creates the object, or replaces the one with the same key.
   void PutObject(Object object);
-  void EraseObject(const ObjectKey& key);
+  void EraseObject(ObjectKey key);
   // Changes the count in place, so pointers to the workload's Object stay valid.
   void SetReplicas(const ObjectKey& workload, int replicas);
 

@@ -41,6 +41,7 @@ struct Volume {
   NodeSelectionId affinity;
   AccessModes access_modes = 0;
   bool available = false;
+  bool released = false;  // Its claim has been deleted, and no other can have it.
   bool terminating = false;
 };
 

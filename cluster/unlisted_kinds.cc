@@ -58,8 +58,9 @@ void WarnOfUnlistedKinds(Cluster& cluster) {
         IsSupplied(cluster, each.kind, *record))
       continue;
     unlisted.insert(each.kind);
-    cluster.notes.Warn(fmt::format("The account that read the cluster may not list {}, so {}.",
-                                   PluralOf(each.kind), each.without_it));
+    cluster.notes.Warn(
+        fmt::format("The account that read the cluster is not allowed to list {}, so {}.",
+                    PluralOf(each.kind), each.without_it));
   }
   if (unlisted.empty()) return;
   Object rest = CompileObject(Kind::kConfigMap, RecordOfUnlistedKinds(unlisted), dictionary);

@@ -3,6 +3,9 @@
 # By default GCC spends a tenth of its time collecting garbage in a heap that is still small.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
 
+# Some libraries ask for this flag, and a precompiled header must have the flags of its users.
+add_compile_options(-pthread)
+
 if(APPLE)
   add_link_options(LINKER:-dead_strip_dylibs)
   set(plimsoll_module_link_options LINKER:-exported_symbol,_PyInit__native)

@@ -31,7 +31,7 @@ FlagTable<RunOptions> RunFlags() {
       {{"seed", kPlimsoll, kValue, "N", "Breaks the ties that the real components break at random"},
        Sets<&RunOptions::seed>},
       {{"kubernetes-version", kPlimsoll, kValue, "X.Y",
-        "Whose scheduler's rules to follow [the newest kubelet's version]"},
+        "The Kubernetes release to model [the newest kubelet's version]"},
        SetKubernetesVersion},
       {{"platform", kPlimsoll, kValue, "NAME",
         "Whose defaults apply: eks, gke, aks, openshift or none [told from the nodes]"},

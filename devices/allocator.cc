@@ -149,7 +149,8 @@ class Search {
     for (const ListedDevice& listed : node_.devices) {
       if (!Suits(node_, option, listed)) continue;
       Pick pick{&listed, place.claim, &option};
-      has_all = !IsTaken(pick, picks) && HindranceTo(pick, picks, dictionary_) == Hindrance::kNone;
+      has_all = !IsTaken(pick, picks) &&
+                WhyUnavailable(pick, picks, dictionary_) == UnavailableReason::kNone;
       if (!has_all) break;
       if (!MeetsConstraints(pick)) {
         return Fail(place.claim, fmt::format(", request {}: cannot add device {}/{} because a "
@@ -201,7 +202,8 @@ class Search {
       const std::optional<SelectorStop> stop = StoppingSelector(option, listed);
       if (stop && stop->is_error) return FailOnSelector(place.claim, option, listed, stop->place);
       if (stop || !listed.is_reached || !IsLargeEnough(option, listed) ||
-          HindranceTo(pick, picks, dictionary_) != Hindrance::kNone || !MeetsConstraints(pick))
+          WhyUnavailable(pick, picks, dictionary_) != UnavailableReason::kNone ||
+          !MeetsConstraints(pick))
         continue;
       picks.push_back(std::move(pick));
       if (PickMore(place, option, wanted - 1, i + 1)) return true;

@@ -143,13 +143,13 @@ const kube::Device::Taint* UntoleratedTaint(const DeviceOption& option,
   return nullptr;
 }
 
-Hindrance HindranceTo(Pick& pick, std::span<const Pick> picks, Dictionary& dictionary) {
+UnavailableReason WhyUnavailable(Pick& pick, std::span<const Pick> picks, Dictionary& dictionary) {
   const kube::Device& device = *pick.listed->device().source;
-  if (!HasCounters(*pick.listed, picks)) return Hindrance::kCounters;
-  if (UntoleratedTaint(*pick.option, device) != nullptr) return Hindrance::kTaint;
+  if (!HasCounters(*pick.listed, picks)) return UnavailableReason::kCounters;
+  if (UntoleratedTaint(*pick.option, device) != nullptr) return UnavailableReason::kTaint;
   if (device.allow_multiple_allocations() && !TakeShares(pick, picks, dictionary))
-    return Hindrance::kCapacity;
-  return Hindrance::kNone;
+    return UnavailableReason::kCapacity;
+  return UnavailableReason::kNone;
 }
 
 }  // namespace plimsoll

@@ -19,7 +19,8 @@ struct Pick {
   std::vector<CapacityShare> shares;  // Only of a device that allows multiple allocations.
 };
 
-// The place of the first selector that refuses the device or has no value for it.
+// The index of the first selector that rejects the device or, if `is_error`, fails to evaluate for
+// it.
 struct SelectorStop {
   std::size_t place = 0;
   bool is_error = false;
@@ -34,10 +35,10 @@ bool IsLargeEnough(const DeviceOption& option, const ListedDevice& listed);
 // Whether an allocated claim or one of `picks` keeps the device from `pick`.
 bool IsTaken(const Pick& pick, std::span<const Pick> picks);
 
-enum class Hindrance : std::uint8_t { kNone, kCounters, kTaint, kCapacity };
+enum class UnavailableReason : std::uint8_t { kNone, kCounters, kTaint, kCapacity };
 
 // What else keeps the device from `pick`, beside `picks`. If nothing does, it sets `pick.shares`.
-Hindrance HindranceTo(Pick& pick, std::span<const Pick> picks, Dictionary& dictionary);
+UnavailableReason WhyUnavailable(Pick& pick, std::span<const Pick> picks, Dictionary& dictionary);
 
 // The first of the device's taints that the option does not tolerate; null if there is none.
 const kube::Device::Taint* UntoleratedTaint(const DeviceOption& option, const kube::Device& device);

@@ -22,8 +22,9 @@ struct AssignedDevice {
 // The pod must fit the node.
 std::vector<AssignedDevice> DevicesOfPodOn(Snapshot& snapshot, PodId pod, NodeId node);
 
-// The sum, over the pod's requests with `firstAvailable`, of 8 less the place of the subrequest
-// that each node gives it. Empty if it has no such request. The pod must fit the nodes.
+// Returns a score for each node. Each request with `firstAvailable` adds 8 if the node grants its
+// first choice, 7 for its second, and so on. Empty if the pod has no such request. The pod must fit
+// the nodes.
 std::vector<int> RanksOfSubrequests(Snapshot& snapshot, PodId pod, std::span<const NodeId> nodes);
 
 struct PoolUtilization {
@@ -32,8 +33,8 @@ struct PoolUtilization {
   bool is_incomplete = false;
 };
 
-// That of the fullest of the pools whose slices name the node. Absent if there are none. With
-// `by_counters`, a pool of partitions is judged by its counters, and not by its devices.
+// Returns the utilization of the fullest pool that is local to the node; absent if it has none.
+// With `by_counters`, a pool of partitions is judged by its counters, and not by its devices.
 std::optional<PoolUtilization> DeviceUtilizationOf(const Snapshot& snapshot, NodeId node,
                                                    bool by_counters);
 

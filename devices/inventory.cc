@@ -125,7 +125,7 @@ void DeviceInventory::Complete(DevicePool& pool) {
   }
 }
 
-NodeDevices DeviceInventory::Survey(NodeId id) {
+NodeDevices DeviceInventory::ListDevicesOn(NodeId id) {
   const Node& node = snapshot_.node(id);
   NodeDevices found{.pools = GatherPools(node),
                     .skips_broken_pools = skips_broken_pools_,
@@ -150,7 +150,7 @@ const NodeDevices& DeviceInventory::On(NodeId id) {
   const Node& node = snapshot_.node(id);
   const std::tuple key(node.name, node.labels, node.allocatable, node.slices);
   View& view = views_.Reach(id);
-  if (view.devices.stamp == 0 || view.node != key) view = {key, Survey(id)};
+  if (view.devices.stamp == 0 || view.node != key) view = {key, ListDevicesOn(id)};
   return view.devices;
 }
 

@@ -98,7 +98,7 @@ class DeviceInventory {
   Generation NewestOf(const PoolKey& pool);
   std::vector<DevicePool> GatherPools(const Node& node);
   void Complete(DevicePool& pool);
-  NodeDevices Survey(NodeId id);
+  NodeDevices ListDevicesOn(NodeId id);
 
   Snapshot& snapshot_;
   struct Tables;

@@ -28,7 +28,7 @@ void WarnOfEvictingTaints(Snapshot& snapshot, DeviceInventory& inventory) {
   if (names.empty()) return;
   snapshot.notes().Warn(fmt::format(
       "Eviction for a NoExecute taint on a device is not modelled, so the pods on these stay: {}.",
-      ListOf(std::vector(names.begin(), names.end()), 3)));
+      ListOf(names, 3)));
 }
 
 }  // namespace

@@ -4,7 +4,8 @@
 
 #include <plimsoll/cluster/snapshot.h>
 
-// What code that knows nothing else of devices needs to say about them.
+// The calls that the scheduler and the autoscalers make to device allocation. They need no other
+// header from this folder.
 namespace plimsoll {
 
 // Makes the snapshot allocate and release devices from now on, if the cluster has any claims,

@@ -20,27 +20,27 @@ std::string NeedText(const DeviceOption& option) {
 std::string LackText(const NodeDevices& node, const DeviceOption& option, Dictionary& dictionary) {
   int suitable = 0;
   int free = 0;
-  std::map<std::string, int> hindered;
+  std::map<std::string, int> unavailable;
   for (const ListedDevice& listed : node.devices) {
     if (!Suits(node, option, listed)) continue;
     ++suitable;
     Pick pick{&listed, 0, &option};
     if (IsTaken(pick, {})) {
-      ++hindered["in use"];
+      ++unavailable["in use"];
       continue;
     }
-    switch (HindranceTo(pick, {}, dictionary)) {
-      case Hindrance::kNone:
+    switch (WhyUnavailable(pick, {}, dictionary)) {
+      case UnavailableReason::kNone:
         ++free;
         break;
-      case Hindrance::kCounters:
-        ++hindered["overlapping a partition in use"];
+      case UnavailableReason::kCounters:
+        ++unavailable["overlapping a partition in use"];
         break;
-      case Hindrance::kTaint:
-        ++hindered["tainted " + UntoleratedTaint(option, *listed.device().source)->key()];
+      case UnavailableReason::kTaint:
+        ++unavailable["tainted " + UntoleratedTaint(option, *listed.device().source)->key()];
         break;
-      case Hindrance::kCapacity:
-        ++hindered["with too little capacity left"];
+      case UnavailableReason::kCapacity:
+        ++unavailable["short of capacity"];
         break;
     }
   }
@@ -51,8 +51,9 @@ std::string LackText(const NodeDevices& node, const DeviceOption& option, Dictio
     return node.devices.empty() ? "has no devices" : "has no such device";
   }
   std::vector<std::string> parts;
-  for (const auto& [why, count] : hindered) parts.push_back(fmt::format("{} {}", count, why));
-  return fmt::format("has {}{}{}", suitable, parts.empty() ? "" : ", less ", ListOf(parts));
+  for (const auto& [why, count] : unavailable)
+    parts.push_back(fmt::format("{} {} {}", count, count == 1 ? "is" : "are", why));
+  return fmt::format("has {}{}{}", suitable, parts.empty() ? "" : ", of which ", ListOf(parts));
 }
 
 std::string ConstraintsText(const ClaimSpec& spec) {
@@ -86,7 +87,7 @@ DeviceShortage ShortageOn(Snapshot& snapshot, PodId pod, NodeId node) {
             "gives an error: " + SearchErrorOn(snapshot, pod, node)};
   if (found.outcome == SearchResult::Outcome::kTooManySteps) {
     return {"needs devices for " + text_of(claims[found.claim]),
-            fmt::format("has too many ways to try: the search stops after {} steps",
+            fmt::format("has too many combinations of devices: the search gives up after {} steps",
                         WithCommas(limits::kDeviceSearchSteps))};
   }
   const NodeDevices& devices = manager.inventory().On(node);

@@ -109,20 +109,15 @@ std::string YamlOfOwnStatus(const OwnStatus& own) {
 }
 
 std::string YamlOfGroup(const GroupStatus& group) {
-  const auto quoted = [](std::string_view text) {
-    std::string json;
-    AppendJsonString(json, text);
-    return json;
-  };
   return fmt::format(
       "- name: {}\n"
       "  health: {{status: {}, minSize: {}, maxSize: {}, cloudProviderTarget: {}, "
       "nodeCounts: {{registered: {{total: {}}}}}}}\n"
       "  scaleUp: {{status: {}, backoffInfo: {{errorCode: {}}}}}\n"
       "  scaleDown: {{candidates: {}}}\n",
-      quoted(group.name), group.healthy ? "Healthy" : "Unhealthy", group.min_size, group.max_size,
-      group.target, group.registered, quoted(group.scale_up), quoted(group.error_code),
-      group.scale_down_candidates);
+      JsonString(group.name), group.healthy ? "Healthy" : "Unhealthy", group.min_size,
+      group.max_size, group.target, group.registered, JsonString(group.scale_up),
+      JsonString(group.error_code), group.scale_down_candidates);
 }
 
 }  // namespace

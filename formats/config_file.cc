@@ -86,13 +86,12 @@ class ConfigReader {
 
 }  // namespace
 
-std::optional<std::vector<ConfigEntry>> ReadConfigFile(const std::string& path) try {
-  ByteSource bytes = ByteSource::Open(path);
-  bytes.FollowByteOrderMark();
-  return ConfigReader(std::move(bytes)).Read();
-} catch (InputError& error) {
-  error.InFile(NameOfInput(path));
-  throw;
+std::optional<std::vector<ConfigEntry>> ReadConfigFile(const std::string& path) {
+  return WithinFile(NameOfInput(path), [&] {
+    ByteSource bytes = ByteSource::Open(path);
+    bytes.FollowByteOrderMark();
+    return ConfigReader(std::move(bytes)).Read();
+  });
 }
 
 }  // namespace plimsoll

@@ -49,11 +49,8 @@ bool MeansUnknown(std::string_view cell) {
   return std::ranges::count(kWords, Lowercase(cell)) > 0;
 }
 
-ByteSource OpenCsv(const std::string& path) try {
-  return ByteSource::Open(path);
-} catch (InputError& error) {
-  error.InFile(path);
-  throw;
+ByteSource OpenCsv(const std::string& path) {
+  return WithinFile(path, [&] { return ByteSource::Open(path); });
 }
 
 }  // namespace
@@ -62,12 +59,7 @@ CsvReader::CsvReader(const std::string& path) : CsvReader(OpenCsv(path), NameOfI
 
 CsvReader::CsvReader(ByteSource bytes, std::string name)
     : bytes_(std::move(bytes)), name_(std::move(name)) {
-  try {
-    Start();
-  } catch (InputError& error) {
-    error.InFile(name_);
-    throw;
-  }
+  WithinFile(name_, [&] { Start(); });
 }
 
 void CsvReader::Start() {
@@ -143,13 +135,10 @@ bool CsvReader::ParseMore() {
 }
 
 bool CsvReader::Next() {
-  try {
+  WithinFile(name_, [&] {
     while (ahead_.empty() && ParseMore()) {
     }
-  } catch (InputError& error) {
-    error.InFile(name_);
-    throw;
-  }
+  });
   if (ahead_.empty()) return false;
   row_ = std::move(ahead_.front());
   ahead_.pop_front();

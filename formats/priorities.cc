@@ -20,8 +20,7 @@ std::map<int, std::vector<std::string>> ParsePriorities(std::string yaml) {
     if (!priority) throw InputError(Quoted(member.key) + " is not a whole number");
     if (member.value.is_null()) continue;
     for (const Json pattern : WithinField(member.key, [&] { return AsArray(member.value); })) {
-      priorities[*priority].push_back(pattern.is_string() ? std::string(AsText(pattern))
-                                                          : simdjson::minify(pattern));
+      priorities[*priority].push_back(ScalarText(pattern));
     }
   }
   return priorities;

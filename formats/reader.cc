@@ -17,12 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::size_t WithinFile(const std::string& name, auto work) {
+std::size_t WithinPath(const std::string& name, auto work) {
   try {
-    return work();
-  } catch (InputError& error) {
-    error.InFile(name);
-    throw;
+    return WithinFile(name, work);
   } catch (const fs::filesystem_error& error) {
     throw InputError("cannot be read: " + error.code().message()).InFile(name);
   }
@@ -38,7 +35,7 @@ class FolderReader {
     const std::vector<std::string> files = ManifestsUnder(folder_);
     if (files.empty()) throw InputError("the folder has no .json, .yaml, .yml or .plim file");
     std::size_t count = 0;
-    for (const std::string& file : files) count += WithinFile(file, [&] { return Read(file); });
+    for (const std::string& file : files) count += WithinPath(file, [&] { return Read(file); });
     WarnOfSkippedFiles();
     return count;
   }
@@ -88,7 +85,7 @@ class FolderReader {
 
 std::size_t ReadPath(const std::string& path, ObjectSink& sink, const ReadOptions& options) {
   const std::string name = NameOfInput(path);
-  return WithinFile(name, [&] {
+  return WithinPath(name, [&] {
     if (path != "-" && fs::is_directory(path)) return FolderReader(path, sink, options).Run();
     if (IsUnrenderedTemplate(path)) {
       throw InputError("is malformed, and seems to be a template that has not been rendered");
@@ -99,7 +96,7 @@ std::size_t ReadPath(const std::string& path, ObjectSink& sink, const ReadOption
 
 std::size_t ReadText(std::string text, const std::string& name, ObjectSink& sink,
                      const ReadOptions& options) {
-  return WithinFile(name, [&] {
+  return WithinPath(name, [&] {
     return ReadFile(ByteSource::OfText(std::move(text)), name, Strays::kRefuse, sink, options)
         .object_count;
   });

@@ -29,8 +29,8 @@ void EmitObject(Kind kind, const google::protobuf::Message& message, Emitter& em
 
 // Absent for a binary snapshot.
 std::optional<TextFormat> FormatOfPath(const std::string& path) {
-  const std::string name =
-      Lowercase(path.ends_with(".gz") ? path.substr(0, path.size() - 3) : path);
+  std::string name = Lowercase(path);
+  if (name.ends_with(".gz")) name.erase(name.rfind('.'));
   if (name.ends_with(".json")) return TextFormat::kJson;
   if (name.ends_with(".yaml") || name.ends_with(".yml")) return TextFormat::kYaml;
   if (name.ends_with(".plim")) return std::nullopt;

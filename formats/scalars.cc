@@ -82,6 +82,12 @@ std::string AsUtf8(std::string_view text) {
   return simdjson::validate_utf8(text) ? std::string(text) : Printable(text);
 }
 
+std::string JsonString(std::string_view text) {
+  std::string json;
+  AppendJsonString(json, AsUtf8(text));
+  return json;
+}
+
 std::optional<std::string> ResolvePlainScalar(std::string_view text) {
   if (auto word = ResolveWord(text)) return word;
   return ResolveNumber(text);

@@ -26,9 +26,12 @@ std::string WhyUnbound(const Cluster& cluster, const Object& object) {
   const Dictionary& dictionary = cluster.dictionary;
   const auto& claim = object.Get<Claim>();
   if (claim.volume_name) {
-    return fmt::format("names the PersistentVolume {}, {}", dictionary[claim.volume_name],
-                       VolumeOf(cluster.objects, claim) != nullptr ? "and is not bound to it yet"
-                                                                   : "and there is none");
+    std::string_view state = "and there is none";
+    if (const Volume* volume = VolumeOf(cluster.objects, claim)) {
+      state = IsOfAnotherClaim(*volume, object.key) ? "which belongs to another claim"
+                                                    : "and is not bound to it yet";
+    }
+    return fmt::format("names the PersistentVolume {}, {}", dictionary[claim.volume_name], state);
   }
   const std::string_view name = dictionary[claim.storage_class];
   if (name.empty() && object.As<kube::PersistentVolumeClaim>().spec().has_storage_class_name())

@@ -22,10 +22,10 @@ std::string ShortfallText(const Dictionary& dictionary, const Shortfall& shortfa
                        WithCommas(allocatable));
   const std::string need = AmountWithName(dictionary, {resource, needed});
   if (allocatable == 0) return fmt::format("needs {}; {} has none", need, node);
-  const std::string less =
-      requested == 0
-          ? ""
-          : fmt::format(", less {} {}", AmountText(dictionary, {resource, requested}), others);
+  const std::string less = requested == 0
+                               ? ""
+                               : fmt::format(", of which {} is {}",
+                                             AmountText(dictionary, {resource, requested}), others);
   return fmt::format("needs {}; {} offers {}{}", need, node,
                      AmountText(dictionary, {resource, allocatable}), less);
 }

@@ -63,10 +63,12 @@ const PodFit& PredicateChecker::LookUp(PodId pod) {
 
   // A new anti-affinity term may repel any other pod, so it invalidates every cached fit.
   const std::size_t term_count = snapshot_.dictionary().term_count();
-  if (std::exchange(term_count_, term_count) != term_count || fits_.size() == kMostFits)
-    fits_.clear();
+  if (std::exchange(term_count_, term_count) != term_count || prepared_.size() == kMostFits) {
+    for (const CohortId cohort : std::exchange(prepared_, {})) fits_[cohort] = {};
+  }
   version_ = CurrentVersion();
-  Prepared& prepared = fits_[incoming.cohort.index()];
+  Prepared& prepared = fits_.Reach(incoming.cohort);
+  if (!prepared.fit) prepared_.push_back(incoming.cohort);
   if (!prepared.fit || snapshot_.object_version(prepared.kinds_read) > prepared.object_version) {
     prepared = Prepare(pod);
   }

@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 #include <tuple>
-#include <unordered_map>
 #include <vector>
 
 #include <plimsoll/predicates/filter.h>
@@ -70,7 +69,8 @@ class PredicateChecker {
   Snapshot& snapshot_;
   FilterOptions options_;
   std::vector<NamedFilter> filters_;
-  std::unordered_map<std::uint32_t, Prepared> fits_;  // By the index of the cohort.
+  IdVector<CohortId, Prepared> fits_;
+  std::vector<CohortId> prepared_;  // The cohorts that have a fit.
   // For the last pod that could not share its cohort's fit.
   std::unique_ptr<const PodFit> own_fit_;
   std::map<std::vector<CheckKey>, std::uint64_t> keys_;

@@ -12,16 +12,16 @@ std::vector<const Object*> SuitableVolumes(const Cluster& cluster, const ObjectK
   std::vector<const Object*> suitable;
   if (claim.selected_node) return suitable;  // Provisioning has begun.
   const Dictionary& dictionary = cluster.dictionary;
-  for (const Object* object : cluster.objects.OfKind(Kind::kPersistentVolume)) {
+  const auto is_of_its_sort = [&](const Volume& volume) {
+    return volume.storage_class == claim.storage_class && volume.capacity >= claim.size &&
+           volume.volume_mode == claim.volume_mode && !volume.terminating && !volume.released;
+  };
+  for (const Object* object : cluster.objects.VolumesOf(key.namespace_name, key.name)) {
+    if (is_of_its_sort(object->Get<Volume>())) return {object};
+  }
+  for (const Object* object : cluster.objects.VolumesOf(Symbol(), Symbol())) {
     const auto& volume = object->Get<Volume>();
-    if (volume.storage_class != claim.storage_class || volume.capacity < claim.size ||
-        volume.volume_mode != claim.volume_mode || volume.terminating) {
-      continue;
-    }
-    if (volume.claim_name == key.name && volume.claim_namespace == key.namespace_name) {
-      return {object};
-    }
-    if (!volume.claim_name && volume.available &&
+    if (is_of_its_sort(volume) && volume.available &&
         (claim.access_modes & ~volume.access_modes) == 0 &&
         dictionary[claim.selector].Matches(dictionary[volume.labels])) {
       suitable.push_back(object);

@@ -13,8 +13,8 @@
 #include <plimsoll/analysis/cost/unit_prices.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/cluster/usage.h>
 #include <plimsoll/cluster/workloads.h>
-#include <plimsoll/engine/controllers/usage.h>
 
 // Follows opencost/spec/opencost-specv01.md.
 namespace plimsoll {
@@ -155,7 +155,7 @@ void WarnOfUnchargedAccelerators(const Cluster& cluster, Notes& notes) {
   if (names.empty()) return;
   notes.Warn(fmt::format(
       "No pod is charged for {}: a node's price is split among its CPU, memory and whole GPUs.",
-      ListOf(std::vector(names.begin(), names.end()))));
+      ListOf(names)));
 }
 
 void AddCostRows(const CostTallies& tallies, results::Cost& result) {

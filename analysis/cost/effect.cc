@@ -2,9 +2,8 @@
 #include <cmath>
 #include <vector>
 
-#include <boost/math/distributions/students_t.hpp>
-
 #include <plimsoll/analysis/cost/effect.h>
+#include <plimsoll/analysis/statistics.h>
 #include <plimsoll/cluster/workloads.h>
 
 namespace plimsoll {
@@ -20,9 +19,10 @@ RunningRequests RequestsNamed(const RequestsByWorkload& all, const std::string& 
   return found != all.end() ? found->second : RunningRequests();
 }
 
-// What the workload has already keeps the rates of the nodes that it runs on today, so that a pod
-// that happens to land on a dearer node does not show as a cost. What it adds has the rates of the
-// nodes where it lands, and so has all of it if its constraints change.
+// Prices a workload's requests before and after the changes. Requests that it already had keep the
+// rates of today's nodes, so a pod that lands on a dearer node by chance adds no cost. Added
+// requests take the rates of the nodes where they land. If its constraints change, all its requests
+// do.
 WorkloadEffect EffectOnWorkload(const EffectEvidence& evidence, const std::string& name,
                                 const Alteration& alteration) {
   const RunningRequests today = RequestsNamed(evidence.today, name);
@@ -59,20 +59,15 @@ struct MeanDifference {
 };
 
 MeanDifference MeanOfRuns(std::span<const RunDifference> runs) {
-  const auto count = static_cast<double>(runs.size());
-  MeanDifference mean;
+  if (runs.empty()) return {};
+  std::vector<double> hourly;
+  double nodes = 0;
   for (const RunDifference& run : runs) {
-    mean.hourly += run.hourly / count;
-    mean.nodes += run.nodes / count;
+    hourly.push_back(run.hourly);
+    nodes += run.nodes / static_cast<double>(runs.size());
   }
-  double squares = 0;
-  for (const RunDifference& run : runs) squares += std::pow(run.hourly - mean.hourly, 2);
-  if (runs.size() > 1) {
-    mean.margin =
-        WithoutRoundingError(boost::math::quantile(boost::math::students_t(count - 1), 0.995) *
-                             std::sqrt(squares / (count - 1) / count));
-  }
-  return mean;
+  const auto [mean, margin] = MeanOf(hourly, 0.99);
+  return {mean, nodes, WithoutRoundingError(margin)};
 }
 
 // Whether some resized workload gains (1) or loses (-1) running pods. Smaller requests can let

@@ -82,9 +82,8 @@ std::string StateText(const Cluster& cluster, const Pod& pod) {
 
 results::ExplainPods ExplainPods(AnalysisContext& context, const PodsQuestion& question) {
   context.MakeChanges();
-  context
-      // Building the scheduler reports an invalid configuration, even if no pod is pending.
-      .scheduler();
+  // Building the scheduler reports an invalid configuration, even if no pod is pending.
+  context.scheduler();
   Snapshot& snapshot = context.snapshot();
 
   PodList asked = question.pods.empty() ? snapshot.pending_pods().ToVector() : PodList();

@@ -24,6 +24,10 @@ std::string ArchitectureOf(const Cluster& cluster, const Node& node) {
 
 }  // namespace
 
+bool IsArm(const Cluster& cluster, const Node& node) {
+  return ArchitectureOf(cluster, node) == "arm64";
+}
+
 std::string FamilyOf(const InstanceType& type) {
   return type.family.empty() ? type.name.substr(0, type.name.find_first_of(".-")) : type.family;
 }

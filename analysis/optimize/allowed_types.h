@@ -53,6 +53,9 @@ std::string GpuModelOf(const InstanceType& type);
 // Takes the model from the catalog, or else from the node's GPU label. Empty if neither has it.
 std::string GpuModelOf(const Cluster& cluster, const Node& node);
 
+// Goes by the node's label, or else by the catalog.
+bool IsArm(const Cluster& cluster, const Node& node);
+
 // The catalog's family, or else the start of the name: "m6i" for m6i.large, "n2" for n2-standard-4.
 std::string FamilyOf(const InstanceType& type);
 

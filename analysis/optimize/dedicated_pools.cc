@@ -139,7 +139,7 @@ MachineTaints FindMachineTaints(ControlPlane& plane) {
       all_tainted.try_emplace(std::string(trait), true).first->second &= !taints.empty();
     };
     if (IsSpot(snapshot.cluster(), node)) note("spot");
-    if (dictionary[LabelOf(dictionary, node, arch_key)] == "arm64") note("arm64");
+    if (IsArm(snapshot.cluster(), node)) note("arm64");
   }
   // GKE taints every new Arm pool.
   if (plane.components().platform == Platform::kGke && !all_tainted.contains("arm64"))
@@ -216,8 +216,7 @@ std::vector<LabelSet> FindZones(Snapshot& snapshot, const LabelUse& use,
     for (const Symbol zone : use.ValuesOf(symbols::kZone)) names.emplace(dictionary[zone]);
     for (char letter = 'a'; names.size() < 3; ++letter)
       names.insert(fmt::format("zone-{}", letter));
-    snapshot.notes().Assume(fmt::format("The zones are {} (--zones).",
-                                        ListOf(std::vector(names.begin(), names.end()))));
+    snapshot.notes().Assume(fmt::format("The zones are {} (--zones).", ListOf(names)));
   }
   std::vector<LabelSet> zones;
   for (const std::string& name : names)

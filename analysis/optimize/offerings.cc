@@ -10,6 +10,7 @@
 #include <plimsoll/cloud/platforms.h>
 #include <plimsoll/cluster/compile/node.h>
 #include <plimsoll/cluster/edit_nodes.h>
+#include <plimsoll/cluster/kubernetes_rules.h>
 #include <plimsoll/cluster/workloads.h>
 
 namespace plimsoll {
@@ -146,8 +147,9 @@ IdVector<OfferId, Offer> MakeOffers(ControlPlane& plane, std::span<const Instanc
                                     const MachineTaints& machine_taints) {
   Dictionary& dictionary = plane.snapshot().dictionary();
   const Rates& rates = plane.components().rates;
-  const MachineOptions machine{.kubernetes_minor = KubernetesMinorOf(plane.snapshot().cluster()),
-                               .is_eks_managed = plane.components().platform == Platform::kEks};
+  const MachineOptions machine{
+      .kubernetes_minor = MinorOfNewestKubelet(plane.snapshot().cluster()).value_or(0),
+      .is_eks_managed = plane.components().platform == Platform::kEks};
   // If the catalog has real spot prices, estimated ones are skipped: an estimate that is too low
   // would win.
   const bool lists_spot = std::ranges::any_of(

@@ -15,6 +15,7 @@
 #include <plimsoll/cloud/platforms.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/object.h>
+#include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/simulation/settle/settle.h>
@@ -106,12 +107,7 @@ Cluster WithNewGroups(Cluster cluster, const NewGroups& groups) {
       cluster.objects.Exchange(ObjectKey(object->key), std::nullopt);
     }
   }
-  for (const auto& [offer, group] : groups) {
-    Object object = CompileObject(Kind::kNodeGroup, std::make_shared<const kube::NodeGroup>(group),
-                                  cluster.dictionary);
-    const ObjectKey key = object.key;
-    cluster.objects.Exchange(key, std::move(object));
-  }
+  for (const auto& [offer, group] : groups) StoreObject(cluster, Kind::kNodeGroup, group);
   return cluster;
 }
 

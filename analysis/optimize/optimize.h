@@ -11,7 +11,7 @@
 
 namespace plimsoll {
 
-// The new node groups that settle at the least.
+// The new node groups that cost least once the cluster has settled.
 struct Optimum {
   results::Optimize result;             // Not yet compared with today's groups.
   std::vector<kube::NodeGroup> groups;  // In the order of the result's.

@@ -1,3 +1,4 @@
+#include <plimsoll/analysis/optimize/allowed_types.h>
 #include <plimsoll/analysis/optimize/settled.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cloud/platforms.h>
@@ -24,9 +25,18 @@ std::map<std::string, int> NewlyPending(const Cluster& before, const Cluster& af
   return pending;
 }
 
-bool IsArm(const Cluster& cluster, const Node& node) {
+bool HasWindowsGroups(const Cluster& cluster) {
   const Dictionary& dictionary = cluster.dictionary;
-  return dictionary[LabelOf(dictionary, node, dictionary.Find("kubernetes.io/arch"))] == "arm64";
+  const Symbol os = dictionary.Find("kubernetes.io/os");
+  const auto is_windows = [&](const Node& node) {
+    return dictionary[LabelOf(dictionary, node, os)] == "windows";
+  };
+  return std::ranges::any_of(
+             cluster.nodes,
+             [&](const Node& node) { return !node.removed && node.group && is_windows(node); }) ||
+         std::ranges::any_of(cluster.groups, [&](const NodeGroup& group) {
+           return !group.deleted && group.template_node && is_windows(*group.template_node);
+         });
 }
 
 SpecialCapacity SpecialCapacityOf(const Cluster& cluster) {

@@ -23,9 +23,11 @@ std::map<std::string, int> PendingByOwner(const Cluster& cluster);
 // The same, but only as far as `after` has more than `before`.
 std::map<std::string, int> NewlyPending(const Cluster& before, const Cluster& after);
 
-bool IsArm(const Cluster& cluster, const Node& node);
+// Whether a node group has Windows nodes, whose prices and images Plimsoll does not know.
+bool HasWindowsGroups(const Cluster& cluster);
 
-// The CPU capacity, in millicores, that a workload has to be fit for.
+// The allocatable CPU, in millicores, of spot nodes and of Arm nodes. Not every workload can run on
+// those.
 struct SpecialCapacity {
   double spot = 0;
   double arm = 0;

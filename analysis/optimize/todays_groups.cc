@@ -59,7 +59,7 @@ bool AsksForLayout(const OptimizeQuestion& question) {
          !question.zones.empty() || question.disk_gib;
 }
 
-bool AreACandidate(const Settled& today, const OptimizeQuestion& question) {
+bool CanKeepTodaysGroups(const Settled& today, const OptimizeQuestion& question) {
   if (AsksForLayout(question)) return false;
   const Cluster& cluster = today.cluster;
   const auto pools = NodesByPool(cluster);

@@ -12,7 +12,7 @@ namespace plimsoll {
 bool AsksForLayout(const OptimizeQuestion& question);
 
 // Whether they have prices that are not mere estimates, and meet all that the question asks for.
-bool AreACandidate(const Settled& today, const OptimizeQuestion& question);
+bool CanKeepTodaysGroups(const Settled& today, const OptimizeQuestion& question);
 
 // Describes them as the answer, in place of any new groups that `result` has.
 void KeepTodaysGroups(const Settled& today, const Rates& rates, results::Optimize& result);

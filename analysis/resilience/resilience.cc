@@ -51,8 +51,7 @@ void ReportStranded(AnalysisContext& context, const FailureImpact& impact, Failu
                                 workload.evictions_stopped
                                     ? "Kubernetes evicts no pod while so many nodes are down"
                                     : "it tolerates an unreachable node without a time limit, so "
-                                      "nothing "
-                                      "replaces it"}
+                                      "nothing replaces it"}
             : WhyPodsAreMissing(context, name, newest_pending[name], /*may_grow=*/true);
     results::Resilience::Stranded& stranded = *row.add_stranded();
     stranded.set_workload(name);
@@ -167,7 +166,9 @@ results::Resilience Resilience(AnalysisContext& context, const ResilienceQuestio
   const Mishap mishap = question.as.value_or(is_reclaimed ? Mishap::kReclaim : Mishap::kFail);
   const std::vector<FailureDomain> domains = FailureDomains(snapshot, question.by);
   if (!domains.empty() && !domains.front().out_of_stock.empty() && mishap == Mishap::kReclaim) {
-    snapshot.notes().Assume("New spot nodes can be had at once. With --as fail, none can.");
+    snapshot.notes().Assume(
+        "The cloud replaces reclaimed spot nodes at once. To assume that spot capacity is sold "
+        "out, use --as fail.");
   }
   std::vector<FailureBatch> batches = InBatches(domains, snapshot.nodes().Count());
   TryInParallel(context, batches, mishap, RunningReplicas(snapshot), threads);

@@ -46,7 +46,7 @@ inline constexpr std::string_view kLacksVolumes = "their claims or volumes are n
 bool HasItsVolumes(const Cluster& cluster, const Pod& pod);
 
 // Checks that the scheduler's filters allow each bound pod on its node.
-void VerifyPlacements(AnalysisContext& context, const FilterRegistry& filters, Findings& findings);
+void VerifyPlacements(AnalysisContext& context, Findings& findings);
 // Checks that the predicted reasons for each pending pod match those that the scheduler recorded.
 void VerifyPending(AnalysisContext& context, Findings& findings);
 

@@ -5,8 +5,8 @@
 #include <plimsoll/analysis/verify/findings.h>
 #include <plimsoll/cluster/claims.h>
 #include <plimsoll/cluster/deferred_resize.h>
+#include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/workloads.h>
-#include <plimsoll/engine/controllers/unreachable.h>
 #include <plimsoll/predicates/filter_status_text.h>
 
 namespace plimsoll {
@@ -69,7 +69,9 @@ class PlacementVerifier {
   // A node that failed in a simulation has no pod slots, so that nothing starts on it. That says
   // nothing against the pods that it already had.
   void RestorePodSlots(NodeId id) {
-    if (!IsUnreachable(snapshot_, id) || snapshot_.columns().Allocatable(id, kPodSlots) > 0) return;
+    if (!IsUnreachable(snapshot_.dictionary(), snapshot_.node(id)) ||
+        snapshot_.columns().Allocatable(id, kPodSlots) > 0)
+      return;
     Node node = snapshot_.node(id);
     Amounts allocatable = snapshot_.dictionary()[node.allocatable];
     std::erase_if(allocatable, [](const Amount& each) { return each.resource == kPodSlots; });
@@ -162,10 +164,10 @@ bool HasItsVolumes(const Cluster& cluster, const Pod& pod) {
   });
 }
 
-void VerifyPlacements(AnalysisContext& context, const FilterRegistry& filters, Findings& findings) {
+void VerifyPlacements(AnalysisContext& context, Findings& findings) {
   Snapshot& snapshot = context.snapshot();
-  PlacementVerifier verifier(snapshot, context.scheduler().default_profile().filters, filters,
-                             findings);
+  PlacementVerifier verifier(snapshot, context.scheduler().default_profile().filters,
+                             context.components().scheduler_plugins.filters, findings);
   for (const NodeId node : snapshot.nodes().ToVector()) verifier.VerifyNode(node);
   for (const PodId pod : snapshot.cluster().pods.ids()) {
     if (snapshot.pod(pod).state != Pod::State::kElsewhere) continue;

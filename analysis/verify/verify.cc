@@ -35,7 +35,7 @@ void VerifyPools(AnalysisContext& context, Findings& findings) {
 
 results::Verify Verify(AnalysisContext& context) {
   Findings findings;
-  VerifyPlacements(context, context.components().scheduler_plugins.filters, findings);
+  VerifyPlacements(context, findings);
   VerifyPending(context, findings);
   VerifyPools(context, findings);
   return std::move(findings.result());

@@ -16,7 +16,7 @@ namespace plimsoll {
 namespace {
 
 // The runs of one scenario, as a sweep over the policies.
-struct Heat {
+struct ScenarioRuns {
   std::string name;
   const SuiteEntry* built_in = nullptr;  // Null for a file.
   SweepQuestion sweep;
@@ -33,27 +33,29 @@ std::vector<std::string> PoliciesOf(const Request& request) {
   return named.empty() ? PolicyNames(request.plugins) : named;
 }
 
-std::vector<Heat> HeatsOf(const Request& request, const BenchQuestion& question) {
+std::vector<ScenarioRuns> SuiteRunsOf(const Request& request, const BenchQuestion& question) {
   if (question.seeds < 1) throw InputError("--seeds", "must be at least 1");
   const std::vector<std::string> policies = PoliciesOf(request);
-  std::vector<Heat> heats;
+  std::vector<ScenarioRuns> all;
   std::size_t total = 0;
   for (std::string name : question.scenarios.empty() ? SuiteNames() : question.scenarios) {
     if (name.starts_with(kBuiltInPrefix)) name.erase(0, kBuiltInPrefix.size());
-    Heat& heat = heats.emplace_back(Heat{name, FindInSuite(name)});
-    if (heat.built_in == nullptr && !std::filesystem::is_regular_file(name))
+    ScenarioRuns& scenario = all.emplace_back(ScenarioRuns{name, FindInSuite(name)});
+    if (std::error_code error;
+        scenario.built_in == nullptr && !std::filesystem::is_regular_file(name, error))
       throw InputError(Quoted(name) + " is neither a file nor a scenario that bench --list names" +
                        Suggestion(name, SuiteNames()));
-    heat.sweep.vary = {
-        {"scenario", heat.built_in != nullptr ? std::string(kBuiltInPrefix) + name : name}};
-    for (const std::string& policy : policies) heat.sweep.vary.push_back({"policy", policy});
-    heat.sweep.seeds = heat.built_in == nullptr || heat.built_in->is_random ? question.seeds : 1;
-    heat.run_count = question.only_lists ? 0 : policies.size() * heat.sweep.seeds;
-    heat.first_run = std::exchange(total, total + heat.run_count);
+    scenario.sweep.vary = {
+        {"scenario", scenario.built_in != nullptr ? std::string(kBuiltInPrefix) + name : name}};
+    for (const std::string& policy : policies) scenario.sweep.vary.push_back({"policy", policy});
+    scenario.sweep.seeds =
+        scenario.built_in == nullptr || scenario.built_in->is_random ? question.seeds : 1;
+    scenario.run_count = question.only_lists ? 0 : policies.size() * scenario.sweep.seeds;
+    scenario.first_run = std::exchange(total, total + scenario.run_count);
   }
   if (total > limits::kSweepRuns)
     throw InputError("the benchmark is past the limit of " + Counted(limits::kSweepRuns, "run"));
-  return heats;
+  return all;
 }
 
 bool IsStandard(const Request& request) {
@@ -71,14 +73,14 @@ std::string DescriptionOfPolicy(const std::string& name, const Plugins& plugins)
   return "The Cluster Autoscaler with --expander=" + name;
 }
 
-void AddScores(const Heat& heat, SeededRuns runs, results::Bench& bench) {
+void AddScores(const ScenarioRuns& scenario, SeededRuns runs, results::Bench& bench) {
   std::vector<SeededRuns> rivals;
-  for (std::size_t first = 0; first < runs.size(); first += heat.sweep.seeds)
-    rivals.push_back(runs.subspan(first, heat.sweep.seeds));
+  for (std::size_t first = 0; first < runs.size(); first += scenario.sweep.seeds)
+    rivals.push_back(runs.subspan(first, scenario.sweep.seeds));
   const std::vector<Standing> standings = StandingsOf(rivals);
   for (std::size_t i = 0; i < rivals.size(); ++i) {
     results::Bench::Score& score = *bench.add_results() = ScoreOf(rivals[i]);
-    score.set_scenario(heat.name);
+    score.set_scenario(scenario.name);
     score.set_policy(bench.policies(static_cast<int>(i)).name());
     score.set_unbeaten(standings[i].is_unbeaten);
   }
@@ -88,24 +90,27 @@ void AddScores(const Heat& heat, SeededRuns runs, results::Bench& bench) {
 
 std::vector<std::string> BenchInputs(const BenchQuestion& question) {
   std::vector<std::string> paths;
-  for (const Heat& heat : HeatsOf({}, question))
-    std::ranges::copy(VariedInputs(heat.sweep), std::back_inserter(paths));
+  BenchQuestion listing = question;
+  listing.only_lists = true;
+  for (const ScenarioRuns& scenario : SuiteRunsOf({}, listing))
+    std::ranges::copy(VariedInputs(scenario.sweep), std::back_inserter(paths));
   return paths;
 }
 
 std::size_t CountBenchRuns(const Request& request, const BenchQuestion& question) {
-  const Heat last = HeatsOf(request, question).back();
+  const ScenarioRuns last = SuiteRunsOf(request, question).back();
   return last.first_run + last.run_count;
 }
 
 results::Sweep::Run RunOfBench(const Cluster& cluster, const Request& request,
                                const BenchQuestion& question, std::size_t index) {
-  for (const Heat& heat : HeatsOf(request, question)) {
-    if (index >= heat.first_run + heat.run_count) continue;
-    results::Sweep::Run run = RunOfSweep(cluster, request, heat.sweep, index - heat.first_run);
-    (*run.mutable_settings())["scenario"] = heat.name;
+  for (const ScenarioRuns& scenario : SuiteRunsOf(request, question)) {
+    if (index >= scenario.first_run + scenario.run_count) continue;
+    results::Sweep::Run run =
+        RunOfSweep(cluster, request, scenario.sweep, index - scenario.first_run);
+    (*run.mutable_settings())["scenario"] = scenario.name;
     // What a built-in scenario leaves to the defaults is part of its definition.
-    if (heat.built_in != nullptr && IsStandard(request)) {
+    if (scenario.built_in != nullptr && IsStandard(request)) {
       run.clear_assumed();
       run.clear_warnings();
     }
@@ -125,11 +130,12 @@ results::Bench SummariseBench(const Request& request, const BenchQuestion& quest
     entry.set_name(name);
     entry.set_description(DescriptionOfPolicy(name, request.plugins));
   }
-  for (const Heat& heat : HeatsOf(request, question)) {
+  for (const ScenarioRuns& scenario : SuiteRunsOf(request, question)) {
     results::Bench::Entry& entry = *bench.add_scenarios();
-    entry.set_name(heat.name);
-    if (heat.built_in != nullptr) entry.set_description(std::string(heat.built_in->description));
-    AddScores(heat, SeededRuns(runs).subspan(heat.first_run, heat.run_count), bench);
+    entry.set_name(scenario.name);
+    if (scenario.built_in != nullptr)
+      entry.set_description(std::string(scenario.built_in->description));
+    AddScores(scenario, SeededRuns(runs).subspan(scenario.first_run, scenario.run_count), bench);
   }
 
   Notes notes;
@@ -140,8 +146,7 @@ results::Bench SummariseBench(const Request& request, const BenchQuestion& quest
     notes.AddFrom(run);
     *bench.add_runs() = std::move(run);
   }
-  bench.mutable_warnings()->Assign(notes.warnings().begin(), notes.warnings().end());
-  bench.mutable_assumed()->Assign(notes.assumed().begin(), notes.assumed().end());
+  notes.CopyTo(bench);
   return bench;
 }
 

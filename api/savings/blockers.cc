@@ -17,7 +17,7 @@
 namespace plimsoll {
 namespace {
 
-// Makes in a pod template what a fix has made in one of its pods.
+// Copies a fix's edits from one pod to its workload's pod template.
 void CopyFix(const Dictionary& dictionary, const CohortKey& before, const CohortKey& after,
              kube::PodTemplate& pod) {
   const kube::ObjectMeta old = Unpack(dictionary, before.metadata);

@@ -23,7 +23,7 @@ Options OptionsOf(const Stage& stage) {
   return ResolveOptions(cluster, stage.request.settings);
 }
 
-std::string ObjectionTo(const Stage& stage, const Step& step, const OptimizeQuestion& question) {
+std::string WhyNotAdvised(const Stage& stage, const Step& step, const OptimizeQuestion& question) {
   std::vector<std::string> pending;
   for (const auto& [owner, count] : NewlyPending(stage.cluster, step.after.cluster))
     pending.push_back(owner);
@@ -45,15 +45,15 @@ StepChoice BestStep(const Stage& stage, std::vector<Step> steps, const OptimizeQ
   for (Step& step : steps) {
     const double saving = stage.cost() - step.after.cost();
     if (saving < std::max(best + kDollarAMonth, step.least_share * stage.cost())) continue;
-    const std::string objection = ObjectionTo(stage, step, question);
-    if (objection.empty()) {
+    const std::string why_not = WhyNotAdvised(stage, step, question);
+    if (why_not.empty()) {
       best = saving;
       choice.advised = std::move(step);
     } else if (!choice.passed_over || saving > choice.passed_over->hourly_saving()) {
       results::Savings::PassedOver& row = choice.passed_over.emplace();
       row.set_action(step.action);
       row.set_hourly_saving(saving);
-      row.set_why(objection);
+      row.set_why(why_not);
     }
   }
   if (choice.passed_over && choice.passed_over->hourly_saving() <= best) choice.passed_over.reset();

@@ -9,7 +9,7 @@
 #include <plimsoll/cluster/snapshot.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/formats/advice/node_group_files.h>
-#include <plimsoll/formats/advice/patches.h>
+#include <plimsoll/formats/advice/node_pool_files.h>
 #include <plimsoll/proto/policy.pb.h>
 
 // The steps that replace today's node groups.
@@ -20,9 +20,7 @@ namespace {
 std::vector<std::string> CautionsOfReplacing(const Cluster& today, const Optimum& optimum) {
   std::vector<std::string> cautions;
   const auto add = [&](std::string_view sentence, const std::set<std::string>& names) {
-    if (!names.empty())
-      cautions.push_back(
-          fmt::format(fmt::runtime(sentence), ListOf(std::vector(names.begin(), names.end()), 3)));
+    if (!names.empty()) cautions.push_back(fmt::format(fmt::runtime(sentence), ListOf(names, 3)));
   };
   std::set<std::string> bare;
   for (const PodId id : today.pods.ids()) {
@@ -60,7 +58,7 @@ std::vector<std::string> CautionsOfReplacing(const Cluster& today, const Optimum
 
 std::vector<Step> ReplaceNodeGroups(const Stage& stage, const Cluster& origin,
                                     const OptimizeQuestion& question) {
-  if (!HasAutoscaledGroups(stage.cluster)) return {};
+  if (!HasAutoscaledGroups(stage.cluster) || HasWindowsGroups(stage.cluster)) return {};
   auto [optimum, request] = RedesignGroups(stage.cluster, stage.request, question,
                                            SpecialCapacityOf(stage.cluster), &origin);
   if (optimum.groups.empty()) return {};
@@ -87,7 +85,8 @@ std::vector<Step> MoveToKarpenter(const Stage& stage) {
   const auto can_grow = [](const NodeGroup& group) { return group.min_size < group.max_size; };
   if (platform == Platform::kGke || platform == Platform::kOpenShift ||
       !stage.cluster.objects.OfKind(Kind::kNodePool).empty() ||
-      !HasAutoscaledGroups(stage.cluster) || std::ranges::none_of(stage.cluster.groups, can_grow))
+      !HasAutoscaledGroups(stage.cluster) || HasWindowsGroups(stage.cluster) ||
+      std::ranges::none_of(stage.cluster.groups, can_grow))
     return {};
   Request request = stage.request;
   request.settings.push_back({"autoscaler", "karpenter"});

@@ -12,7 +12,7 @@
 #include <plimsoll/cloud/prices.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/object.h>
-#include <plimsoll/formats/advice/patches.h>
+#include <plimsoll/formats/advice/node_pool_files.h>
 
 // Tries wider requirements for each of Karpenter's NodePools.
 namespace plimsoll {

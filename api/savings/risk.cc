@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <plimsoll/analysis/optimize/allowed_types.h>
 #include <plimsoll/api/savings/risk.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cloud/platforms.h>

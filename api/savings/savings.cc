@@ -16,7 +16,7 @@ namespace {
 struct Lever {
   std::function<std::vector<Step>(const Stage&)> steps;
   int tries_left = 0;
-  bool replaces_nodes = false;  // Nobody wants to do that twice.
+  bool replaces_nodes = false;  // At most one step that replaces every node is advised.
 
   StepChoice choice;  // From its last try.
   double saving = std::numeric_limits<double>::infinity();
@@ -88,13 +88,13 @@ class SavingsSearch {
   void StartWithRequests() {
     for (Step& step : RequestsFromUsage(stage_)) {
       const double saving = stage_.cost() - step.after.cost();
-      std::string objection = ObjectionTo(stage_, step, question_.types);
-      if (objection.empty() && saving < -1e-9) objection = "the cluster then costs more";
-      if (objection.empty()) return Take(std::move(step));
+      std::string why_not = WhyNotAdvised(stage_, step, question_.types);
+      if (why_not.empty() && saving < -1e-9) why_not = "the cluster then costs more";
+      if (why_not.empty()) return Take(std::move(step));
       results::Savings::PassedOver& row = *result_.add_passed_over();
       row.set_action(step.action);
       row.set_hourly_saving(saving);
-      row.set_why(objection);
+      row.set_why(why_not);
     }
   }
 
@@ -127,8 +127,7 @@ class SavingsSearch {
   Answer<results::Savings> Finish() {
     result_.set_hourly_after(stage_.cost());
     result_.set_node_count_after(stage_.plan.node_count_after());
-    result_.mutable_warnings()->Assign(notes_.warnings().begin(), notes_.warnings().end());
-    result_.mutable_assumed()->Assign(notes_.assumed().begin(), notes_.assumed().end());
+    notes_.CopyTo(result_);
     stage_.cluster.notes = notes_;
     return {std::move(result_), std::move(stage_.cluster)};
   }

@@ -6,8 +6,9 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/cloud/platform_advice.h>
 #include <plimsoll/cloud/platforms.h>
-#include <plimsoll/engine/controllers/usage.h>
+#include <plimsoll/cluster/usage.h>
 #include <plimsoll/engine/simulation/changes/workload_targets.h>
+#include <plimsoll/formats/advice/bin_packing_files.h>
 #include <plimsoll/formats/advice/patches.h>
 
 // The steps that get more pods onto each of today's nodes.

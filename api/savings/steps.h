@@ -21,7 +21,8 @@ struct Step {
   std::vector<std::string> cautions;  // Sentences on risks that the simulation does not measure.
   // The share of the bill that it must save, if it restarts most pods.
   double least_share = 0;
-  SpecialCapacity due;  // What it plans for the workloads that are known to be fit for it.
+  // The spot and Arm CPU that the step plans for workloads that may run on them.
+  SpecialCapacity due;
   results::Optimize::NodePoolChange node_pool_change;  // Only from WidenNodePools.
 };
 
@@ -39,10 +40,10 @@ std::vector<Step> WidenNodePools(const Stage& stage, const OptimizeQuestion& que
 std::vector<Step> MoveToKarpenter(const Stage& stage);
 
 // Why the step is not advised, whatever it saves; empty if there is no reason.
-std::string ObjectionTo(const Stage& stage, const Step& step, const OptimizeQuestion& question);
+std::string WhyNotAdvised(const Stage& stage, const Step& step, const OptimizeQuestion& question);
 
 struct StepChoice {
-  std::optional<Step> advised;  // The one that saves most, of those with no objection.
+  std::optional<Step> advised;  // The one that saves most, of those that can be advised.
   std::optional<results::Savings::PassedOver> passed_over;  // One that would save more.
 };
 

@@ -8,12 +8,6 @@
 
 namespace plimsoll {
 
-namespace {
-
-Measures MeasureBench(const results::Bench& /*bench*/) { return {}; }
-
-}  // namespace
-
 Command BenchCommand() {
   const auto question = std::make_shared<BenchQuestion>();
   return {.name = "bench",
@@ -44,7 +38,7 @@ Command BenchCommand() {
           .run =
               [question](Cluster cluster, const Invocation& call) {
                 question->progress = call.sources.progress;
-                return OutcomeOf(Bench(std::move(cluster), call.request, *question), MeasureBench);
+                return OutcomeOf(Bench(std::move(cluster), call.request, *question));
               }};
 }
 

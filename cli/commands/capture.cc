@@ -5,17 +5,13 @@
 namespace plimsoll {
 namespace {
 
-Measures MeasureCapture(const results::Capture& /*capture*/) { return {}; }
-
 Outcome RunCapture(Cluster cluster, const Invocation& call) {
   results::Capture result;
   result.set_file(call.save_path);
   result.set_node_count(static_cast<int>(cluster.nodes.size()));
   result.set_pod_count(static_cast<int>(cluster.pods.size()));
-  const std::vector<std::string>& warnings = cluster.notes.warnings();
-  result.mutable_warnings()->Assign(warnings.begin(), warnings.end());
-  result.mutable_assumed()->Assign(cluster.notes.assumed().begin(), cluster.notes.assumed().end());
-  return OutcomeOf(Answer<results::Capture>{std::move(result), std::move(cluster)}, MeasureCapture);
+  cluster.notes.CopyTo(result);
+  return OutcomeOf(Answer<results::Capture>{std::move(result), std::move(cluster)});
 }
 
 }  // namespace

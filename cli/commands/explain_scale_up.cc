@@ -26,7 +26,7 @@ Command ExplainScaleUpCommand() {
                                "Go on until a loop asks for nothing, and sum the increases",
                                question->until_stable)},
           .run = [question](Cluster cluster, const Invocation& call) {
-            question->names_pods = call.format.has_value();
+            question->names_pods = call.PrintsMessage();
             return OutcomeOf(ExplainScaleUp(std::move(cluster), call.request, *question),
                              MeasureExplainScaleUp);
           }};

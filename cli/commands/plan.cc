@@ -34,8 +34,7 @@ Command PlanCommand() {
               "  plimsoll plan -f cluster.json --scale all=max\n"
               "  plimsoll plan -f cluster.json --scale deploy/shop/web=3x --nodes=0:20:general\n"
               "  helm template shop ./chart | plimsoll plan -f cluster.json --apply - -n shop "
-              "--fail-on "
-              "pending\n"
+              "--fail-on pending\n"
               "  plimsoll plan -f cluster.json --fail topology.kubernetes.io/zone=eu-west-1a",
           .fail_on = {"pending", "rejected", "blocked", "unsettled"},
           .fail_above = {"nodes", "monthly-cost", "monthly-increase"},

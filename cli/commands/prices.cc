@@ -10,8 +10,6 @@
 namespace plimsoll {
 namespace {
 
-Measures MeasurePrices(const results::Prices& /*prices*/) { return {}; }
-
 std::vector<Argument> PricesArguments(const std::shared_ptr<PricesQuestion>& question) {
   using Text = const std::string&;
   using enum CloudProvider;
@@ -69,8 +67,7 @@ Command PricesCommand() {
           .prepare = [question](Invocation& call) { PreparePrices(*question, call); },
           .run =
               [question](Cluster cluster, const Invocation& call) {
-                return OutcomeOf(Prices(std::move(cluster), call.request, *question),
-                                 MeasurePrices);
+                return OutcomeOf(Prices(std::move(cluster), call.request, *question));
               }};
 }
 

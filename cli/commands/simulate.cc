@@ -52,8 +52,6 @@ Measures MeasureRun(const results::Simulate& run) {
           {"wait-p99", summary.pending_seconds_p99()}};
 }
 
-Measures MeasureSweep(const results::Sweep& /*sweep*/) { return {}; }
-
 Outcome RunScenario(Cluster cluster, const Request& request, const Scenario& scenario,
                     const std::string& events_path) {
   if (events_path.empty())
@@ -114,17 +112,18 @@ Command SweepCommand() {
           "  plimsoll sweep day.yaml --vary nodeStartup=1m --vary nodeStartup=3m -o csv\n"
           "  plimsoll sweep -f cluster.json --vary file=spread.yaml --vary file=pack.yaml",
       .has_csv = true,
-      .arguments = {given->Positional("A Scenario file; without one, plans are compared"),
-                    {"--vary", "NAME=VALUE",
-                     "One value of a flag, a change, a scenario's time, file, scenario, trace or "
-                     "load. Repeatable",
-                     [given](const std::string& text) {
-                       given->question.vary.push_back(ReadVariation(text));
-                     }},
-                    {"--seeds", "N", "Runs of each combination [1]",
-                     [given](const std::string& text) {
-                       given->question.seeds = ReadCount(text, limits::kSweepRuns);
-                     }}},
+      .arguments =
+          {given->Positional("A Scenario file; without one, plans are compared"),
+           {"--vary", "NAME=VALUE",
+            "A value to try, such as expander=price. NAME is a flag, a change, a scenario's time "
+            "such as nodeStartup, or one of file, scenario, trace and load. Repeatable",
+            [given](const std::string& text) {
+              given->question.vary.push_back(ReadVariation(text));
+            }},
+           {"--seeds", "N", "Runs of each combination [1]",
+            [given](const std::string& text) {
+              given->question.seeds = ReadCount(text, limits::kSweepRuns);
+            }}},
       .prepare =
           [given](Invocation& call) {
             if (!call.save_path.empty())
@@ -141,8 +140,7 @@ Command SweepCommand() {
       .run =
           [given](Cluster cluster, const Invocation& call) {
             given->question.progress = call.sources.progress;
-            return OutcomeOf(Sweep(std::move(cluster), call.request, given->question),
-                             MeasureSweep);
+            return OutcomeOf(Sweep(std::move(cluster), call.request, given->question));
           }};
 }
 

@@ -5,6 +5,7 @@
 #include <plimsoll/cluster/compile/selectors.h>
 #include <plimsoll/cluster/compile/storage.h>
 #include <plimsoll/cluster/compile/usage.h>
+#include <plimsoll/proto/karpenter.pb.h>
 #include <plimsoll/proto/policy.pb.h>
 #include <plimsoll/proto/usage.pb.h>
 #include <plimsoll/proto/workload.pb.h>
@@ -77,6 +78,8 @@ Object::Model CompileModel(const Object& object, Dictionary& dictionary) {
       return WithinField("spec.spec", [&] {
         return CompileClaimSpec(object.As<kube::ResourceClaimTemplate>().spec().spec(), dictionary);
       });
+    case Kind::kNodeClaim:
+      return dictionary.InternIfAny(object.As<kube::NodeClaim>().status().provider_id());
     case Kind::kCsiNode:
       return CompileDrivers(object.As<kube::CSINode>(), dictionary);
     default:

@@ -129,4 +129,11 @@ void CheckRequests(const kube::PodSpec& spec) {
   CheckNotNegative("overhead", spec.overhead());
 }
 
+void SetAmount(Repeated<kube::Amount>& amounts, std::string_view key, std::string_view quantity) {
+  EraseIf(amounts, [&](const kube::Amount& each) { return each.key() == key; });
+  kube::Amount& amount = *amounts.Add();
+  amount.set_key(std::string(key));
+  amount.mutable_value()->set_text(std::string(quantity));
+}
+
 }  // namespace plimsoll

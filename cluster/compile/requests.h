@@ -44,4 +44,8 @@ Quantities PodRequests(const kube::PodSpec& spec, const RequestRules& rules = {}
 void CheckRequests(const kube::PodSpec& spec);
 void CheckNotNegative(std::string_view field, const Repeated<kube::Amount>& amounts);
 
+// Sets `key` in a list of kube::Amount.
+void SetAmount(google::protobuf::RepeatedPtrField<kube::Amount>& amounts, std::string_view key,
+               std::string_view quantity);
+
 }  // namespace plimsoll

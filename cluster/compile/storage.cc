@@ -84,6 +84,7 @@ Volume CompileVolume(const kube::PersistentVolume& source, Dictionary& dictionar
       .affinity = dictionary.Intern(std::move(affinity)),
       .access_modes = CompileAccessModes(spec.access_modes()),
       .available = source.status().phase() == "Available",
+      .released = source.status().phase() == "Released" || source.status().phase() == "Failed",
       .terminating = source.metadata().has_deletion_timestamp(),
   };
 }

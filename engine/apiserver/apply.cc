@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/object.h>
@@ -108,7 +109,8 @@ void MergeUnkeptFields(const kube::Workload& live, kube::Workload& workload) {
   const std::optional<kube::Outline> before = OutlineOf(live);
   kube::ObjectMeta digests;
   if (before) AnnotateDigests(*before, digests);
-  // The digests are not the outline's after an apply to a saved workload.
+  // After an apply to a saved workload, its digests no longer match its outline, so the outline
+  // cannot be merged.
   if (written && before && HasSameAnnotation(digests, live.metadata(), kTemplateDigestAnnotation)) {
     const kube::Outline merged =
         MergeOutlines(*before, *written, OutlineOf(live.last_applied()).value_or(kube::Outline()));
@@ -117,8 +119,8 @@ void MergeUnkeptFields(const kube::Workload& live, kube::Workload& workload) {
   } else if (HasSameAnnotation(workload.metadata(), live.last_applied().metadata(),
                                kPublicDigestAnnotation) &&
              !HasSameAnnotation(workload.metadata(), live.metadata(), kPublicDigestAnnotation)) {
-    // A saved workload has only digests. The manifest is as it was, so the difference is another
-    // tool's, and stays.
+    // A saved workload has only digests. The manifest is unchanged since the last apply, so another
+    // tool made the live template differ, and kubectl keeps that change.
     CopyTemplateDigests(live.metadata(), *workload.mutable_metadata());
   }
 }
@@ -160,7 +162,7 @@ void HashNodeClass(const Object& old, kube::NodeClass& node_class) {
   auto& annotations = *node_class.mutable_metadata()->mutable_annotations();
   if (spec != Canonical(old.As<kube::NodeClass>().spec())) {
     SetValue(annotations, kClassHashAnnotation,
-             fmt::format("{}{:x}", kAppliedClassHashPrefix, std::hash<std::string>()(spec)));
+             fmt::format("{}{:x}", kAppliedClassHashPrefix, XXH3_64bits(spec.data(), spec.size())));
   } else if (const std::string* hash =
                  FindValue(old.metadata->annotations(), kClassHashAnnotation)) {
     SetValue(annotations, kClassHashAnnotation, *hash);

@@ -42,7 +42,7 @@ std::string WhyBudgetAllowsNone(const Snapshot& snapshot, const ObjectKey& key, 
   }
   const Controller& owner = snapshot.cohort(pod).controller;
   if (!CountsReplicas(budget) || (owner.kind && HasReplicas(*owner.kind)))
-    return "can count no replicas, and so allows no disruption";
+    return "expects no pods (status.expectedPods is 0), and so allows no disruption";
   return fmt::format(
       "allows no disruption, because its {} counts replicas, and {}",
       budget.spec().has_max_unavailable() ? "maxUnavailable" : "percentage",

@@ -6,6 +6,7 @@
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/workloads.h>
+#include <plimsoll/engine/apiserver/canonical_text.h>
 #include <plimsoll/engine/apiserver/claim_validation.h>
 #include <plimsoll/engine/apiserver/object_validation.h>
 #include <plimsoll/engine/apiserver/outline.h>

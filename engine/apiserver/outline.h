@@ -8,7 +8,8 @@
 
 #include <plimsoll/proto/workload.pb.h>
 
-// What is done with a kube::Outline, which the reader makes of a workload's spec.
+// A kube::Outline is a tree of digests of a workload's spec, which covers the fields that Plimsoll
+// does not keep. These functions hash, search and merge outlines.
 namespace plimsoll {
 
 // Saved files hold these digests, so the way they are computed must never change.
@@ -31,7 +32,8 @@ void SetOutline(const kube::Outline& outline, kube::Workload& workload);
 const kube::Outline& MemberAt(const kube::Outline& outline,
                               std::initializer_list<std::string_view> path);
 
-// What kubectl apply makes of the three.
+// Returns the outline after kubectl apply's three-way merge. `last` is that of the last applied
+// manifest.
 kube::Outline MergeOutlines(const kube::Outline& live, const kube::Outline& manifest,
                             const kube::Outline& last);
 

@@ -1,78 +1,17 @@
 #include <algorithm>
-#include <array>
-#include <vector>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <google/protobuf/text_format.h>
 #include <xxhash.h>
 
-#include <plimsoll/base/quantity.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/own_annotations.h>
 #include <plimsoll/cluster/workloads.h>
+#include <plimsoll/engine/apiserver/canonical_text.h>
 #include <plimsoll/engine/apiserver/template_hash.h>
 #include <plimsoll/proto/workload.pb.h>
 
 namespace plimsoll {
 namespace {
-
-std::string CanonicalText(const google::protobuf::Message& message);
-
-std::string CanonicalValue(const google::protobuf::Message& message,
-                           const google::protobuf::FieldDescriptor* field, int index) {
-  const google::protobuf::Reflection& reflection = *message.GetReflection();
-  if (field->message_type() != nullptr) {
-    return CanonicalText(field->is_repeated() ? reflection.GetRepeatedMessage(message, field, index)
-                                              : reflection.GetMessage(message, field));
-  }
-  std::string text;
-  google::protobuf::TextFormat::PrintFieldValueToString(message, field, index, &text);
-  return text;
-}
-
-// The API server stores these as pointers, so one that is set differs from one that is absent.
-bool DiffersFromAbsent(const google::protobuf::FieldDescriptor& field) {
-  static constexpr auto kNames = std::to_array<std::string_view>(
-      {"affinity", "label_selector", "min_domains", "namespace_selector", "node_affinity",
-       "node_affinity_policy", "node_taints_policy", "pod_affinity", "pod_anti_affinity",
-       "priority", "toleration_seconds"});
-  return std::ranges::count(kNames, field.name()) > 0;
-}
-
-// Returns a text that is equal for equivalent messages, and empty for an all-default one.
-std::string CanonicalText(const google::protobuf::Message& message) {
-  if (message.GetDescriptor() == kube::Quantity::descriptor()) {
-    return Quantity::Parse(static_cast<const kube::Quantity&>(message).text()).ToString();
-  }
-  const google::protobuf::Reflection& reflection = *message.GetReflection();
-  const google::protobuf::Message& defaults =
-      *reflection.GetMessageFactory()->GetPrototype(message.GetDescriptor());
-  std::vector<const google::protobuf::FieldDescriptor*> fields;
-  reflection.ListFields(message, &fields);
-
-  std::string text;
-  for (const google::protobuf::FieldDescriptor* field : fields) {
-    std::vector<std::string> values;
-    if (field->is_repeated()) {
-      for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
-        values.push_back(CanonicalValue(message, field, i));
-      }
-      const auto* type = field->message_type();
-      const bool is_map = type == kube::Entry::descriptor() || type == kube::Amount::descriptor() ||
-                          type == kube::Annotation::descriptor();
-      if (is_map) std::ranges::sort(values);
-    } else {
-      values.push_back(CanonicalValue(message, field, -1));
-      const bool is_message = field->message_type() != nullptr;
-      if (values.back() == (is_message ? "" : CanonicalValue(defaults, field, -1)) &&
-          !DiffersFromAbsent(*field))
-        continue;
-    }
-    text += fmt::format("{}({})", field->number(), fmt::join(values, ";"));
-  }
-  return text;
-}
 
 // Returns the annotation's value, or an empty string if it is absent.
 std::string AnnotationOrEmpty(const kube::ObjectMeta& metadata, std::string_view key) {
@@ -142,10 +81,6 @@ bool HaveSameTemplate(const Object& left, const Object& right) {
   const kube::PodTemplate other = WithoutHashLabel(PodTemplateOf(right));
   // Equal bytes are the usual case, and far quicker to compare.
   return one.SerializeAsString() == other.SerializeAsString() || MeanTheSame(one, other);
-}
-
-bool MeanTheSame(const google::protobuf::Message& left, const google::protobuf::Message& right) {
-  return CanonicalText(left) == CanonicalText(right);
 }
 
 std::string TemplateHash(const Object& workload) {

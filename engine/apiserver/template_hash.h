@@ -6,10 +6,6 @@
 
 namespace plimsoll {
 
-// Whether two messages of one type mean the same, however they are spelt and whichever defaults the
-// API server has filled in.
-bool MeanTheSame(const google::protobuf::Message& left, const google::protobuf::Message& right);
-
 // A ten-character hash that is equal for equivalent pod templates. It covers environment values and
 // arguments, which may be secrets, so it must never be saved or printed.
 std::string TemplateHash(const Object& workload);

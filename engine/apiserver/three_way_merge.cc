@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include <plimsoll/engine/apiserver/canonical_text.h>
 #include <plimsoll/engine/apiserver/list_merge.h>
 #include <plimsoll/engine/apiserver/outline.h>
 #include <plimsoll/engine/apiserver/three_way_merge.h>
@@ -15,11 +16,6 @@ using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 using google::protobuf::Reflection;
-
-bool IsMapEntry(const Descriptor* type) {
-  return type == kube::Entry::descriptor() || type == kube::Annotation::descriptor() ||
-         type == kube::Amount::descriptor();
-}
 
 // The field by which a list of such items merges; null if the list is replaced whole.
 const FieldDescriptor* MergeKeyOf(const Descriptor* type) {

@@ -35,8 +35,9 @@ Budget Relaxed(Snapshot& snapshot, const Object& stored, PodId pod) {
   RecountBudget(snapshot, stored, budget);
   const int expected = budget.status().expected_pods();
   const int healthy = budget.status().current_healthy();
-  // Without replicas to count, `maxUnavailable` allows nothing, whatever its figure. Whether a
-  // controller of an unknown kind has them shows only in a budget that already counts them.
+  // `maxUnavailable` needs a controller with a replica count. Without one the budget allows no
+  // disruption, so `minAvailable` is lowered instead. For a controller of an unknown kind, only a
+  // budget that already counts its replicas shows that it has them.
   const bool has_replicas = CountsReplicas(before)
                                 ? before.status().expected_pods() > 0
                                 : snapshot.cohort(pod).controller.kind.has_value();

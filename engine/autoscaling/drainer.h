@@ -27,7 +27,8 @@ class Drainer {
   void CallOff(NodeId node);
 
   bool IsBusy() const { return !drains_->empty(); }
-  // IsRemoving is true if any drain will remove the node; IsScalingDown, if an autoscaler's will.
+  // IsRemoving is true if a drain will remove the node. IsScalingDown is true if an autoscaler or
+  // an upgrade is draining it.
   bool IsRemoving(NodeId node) const;
   bool IsScalingDown(NodeId node) const;
 

@@ -29,11 +29,13 @@ class IdleAutoscaler final : public NodeAutoscaler {
   ScaleDownInfo ExplainNodes(Present /*now*/, std::span<const NodeId> nodes) override {
     ScaleDownInfo info;
     for (const NodeId node : nodes) {
-      const std::string text = fmt::format("is in the node group {}, which no autoscaler resizes",
-                                           snapshot_.group(snapshot_.node(node).group).name);
-      info.nodes.push_back({node,
-                            RequestedShareOf(snapshot_, node),
-                            {{.code = unremovable::kNotManaged, .text = text}}});
+      UnremovableReason reason{.code = unremovable::kNotAutoscaled, .text = "is in no node group"};
+      if (const NodeGroupId group = snapshot_.node(node).group) {
+        reason.code = unremovable::kNotManaged;
+        reason.text = fmt::format("is in the node group {}, which no autoscaler resizes",
+                                  snapshot_.group(group).name);
+      }
+      info.nodes.push_back({node, RequestedShareOf(snapshot_, node), {std::move(reason)}});
     }
     return info;
   }

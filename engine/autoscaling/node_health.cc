@@ -86,7 +86,8 @@ const NodeInspector::TaintsVerdict& NodeInspector::Inspect(TaintsId id) {
 }
 
 TaintsId NodeInspector::TaintsOnceStarted(TaintsId id) {
-  // Cilium and the EBS and EFS drivers lift theirs, whether or not the autoscaler was told of them.
+  // The agents of Cilium and of the EBS and EFS drivers remove their own `agent-not-ready` taints,
+  // even if no --startup-taint names them.
   const auto is_lifted = [&](const Taint& taint) {
     const std::string_view key = dictionary_[taint.key];
     return IsStartupTaint(key, options_) || key.ends_with("/agent-not-ready");

@@ -5,8 +5,10 @@
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/cluster/kubernetes_rules.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/autoscaling/own_pod.h>
+#include <plimsoll/proto/workload.pb.h>
 
 namespace plimsoll {
 namespace {
@@ -102,6 +104,29 @@ bool OwnPod::IsDown() {
       fmt::format("{} adds and removes no node while its own pod ({}) is not running.{}",
                   program_.name, name_, troubles_));
   return true;
+}
+
+std::vector<kube::Container> ContainersOf(const Cluster& cluster, const OwnPod::Program& program) {
+  std::vector<kube::Container> found;
+  const auto add = [&](const kube::PodSpec& spec) {
+    for (const kube::Container& container : spec.containers()) {
+      if (program.is_container(container.name(), container.image()))
+        return found.push_back(container);
+    }
+  };
+  for (const Object* deployment : cluster.objects.OfKind(Kind::kDeployment))
+    add(PodTemplateOf(*deployment).spec());
+  if (!found.empty()) return found;
+  const Dictionary& dictionary = cluster.dictionary;
+  for (const CohortId cohort : dictionary.cohorts()) {
+    if (dictionary[cohort].*program.runs_in) add(Unpack(dictionary, dictionary[cohort].key.spec));
+  }
+  return found;
+}
+
+std::optional<int> MinorVersionOfImage(std::string_view image) {
+  image = image.substr(0, image.find('@'));
+  return ParseMinorVersion(image.substr(image.find_last_of(":/") + 1));
 }
 
 }  // namespace plimsoll

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <plimsoll/cluster/snapshot.h>
+#include <plimsoll/proto/pod.pb.h>
 
 namespace plimsoll {
 
@@ -34,5 +36,12 @@ class OwnPod {
   std::size_t cohorts_seen_ = 0;
   std::vector<CohortId> cohorts_;
 };
+
+// The program's containers. Those of Deployments are preferred to those of pods, which may be out
+// of date.
+std::vector<kube::Container> ContainersOf(const Cluster& cluster, const OwnPod::Program& program);
+
+// The Y of an image's tag vX.Y.Z; absent if the tag is no version.
+std::optional<int> MinorVersionOfImage(std::string_view image);
 
 }  // namespace plimsoll

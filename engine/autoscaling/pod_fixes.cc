@@ -26,8 +26,7 @@ std::optional<std::string> PatchWorkload(const Snapshot& snapshot, PodId pod,
 
 void SetCohort(Snapshot& snapshot, PodId id, CohortId cohort) {
   Pod pod = snapshot.pod(id);
-  pod.cohort = cohort;
-  snapshot.UpdatePod(id, pod);
+  if (std::exchange(pod.cohort, cohort) != cohort) snapshot.UpdatePod(id, pod);
 }
 
 Fix AnnotatePod(const Snapshot& snapshot, PodId pod, Symbol annotation, const std::string& value) {

@@ -77,7 +77,8 @@ const PoolVerdict* NearestVerdict(const Snapshot& snapshot, std::span<const Pool
   return nearest;
 }
 
-// Says why a group that the pod selects is the nearest, although it does not tolerate that group.
+// If the pod's node selector rules out some groups, names those that it allows. That explains why
+// the nearest group is one whose taint the pod does not tolerate.
 std::string SelectedGroupsText(const Snapshot& snapshot, std::span<const PoolVerdict> verdicts) {
   std::vector<std::string> selected;
   bool rules_out_some = false;
@@ -161,8 +162,9 @@ void WarnOfTemplateGaps(Snapshot& snapshot, std::span<const PoolVerdict> verdict
     const Shortfall* gap = TemplateGap(snapshot, verdict, promised);
     if (gap == nullptr) continue;
     snapshot.notes().Warn(fmt::format(
-        "The template of {} offers {} {}, but its nodes boot with {}. Pods fall into the gap: the "
-        "autoscaler adds a node for them whenever it has forgotten the real size.",
+        "The template of {} offers {} {}, but its nodes boot with {}. Some pods fit the template "
+        "but not a real node, so the autoscaler adds a useless node for them whenever it uses the "
+        "template.",
         snapshot.group(verdict.group).name, QuantityOf({gap->resource, promised}).ToString(),
         snapshot.dictionary()[gap->resource],
         QuantityOf({gap->resource, gap->allocatable}).ToString()));

@@ -7,9 +7,9 @@
 
 namespace plimsoll {
 
-// If a pod misses an empty group's template for a label, a resource or a pod in which the node that
-// really boots differs, returns a clause that says so and names any cure. Otherwise returns
-// nothing.
+// An empty group's template may lack a label or a resource that its real nodes have, or count a
+// kube-proxy that they do not run. If that is why the pod does not fit, returns a clause that says
+// so and how to fix it. Otherwise returns an empty string.
 std::string BlindSpotText(const Snapshot& snapshot, const PoolVerdict& verdict);
 
 }  // namespace plimsoll

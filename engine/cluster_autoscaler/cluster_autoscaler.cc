@@ -12,6 +12,7 @@
 #include <plimsoll/engine/cluster_autoscaler/loops/untimed_loops.h>
 #include <plimsoll/engine/cluster_autoscaler/scale_down/deletion.h>
 #include <plimsoll/engine/cluster_autoscaler/scale_down/missing_controllers.h>
+#include <plimsoll/engine/cluster_autoscaler/settings.h>
 #include <plimsoll/processors/podlist/currently_drained_nodes.h>
 #include <plimsoll/proto/results.pb.h>
 
@@ -131,8 +132,7 @@ class ClusterAutoscaler final : public NodeAutoscaler {
   NodeAutoscalerInputs inputs_;
   AutoscalerOptions options_;
   StaticAutoscaler autoscaler_;
-  OwnPod own_pod_{inputs_.snapshot,
-                  {"The autoscaler", &Cohort::runs_autoscaler, IsAutoscalerContainer}};
+  OwnPod own_pod_{inputs_.snapshot, kAutoscalerProgram};
   UntimedLoops untimed_{autoscaler_};
   bool has_passed_on_status_ = false;
   std::optional<TimedLoops> timed_;    // Set only in a simulation, while its pod runs.

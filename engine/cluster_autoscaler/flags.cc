@@ -36,6 +36,7 @@ void AddGpuTotal(AutoscalerOptions& options, std::string_view text) {
   const std::optional<Bounds> total =
       parts.size() == 3 ? ParseBounds(parts[1], parts[2]) : std::nullopt;
   if (!total) ThrowIsNot(text, "TYPE:MIN:MAX with 0 <= MIN <= MAX");
+  std::erase_if(options.gpu_totals, [&](const NamedBounds& each) { return each.name == parts[0]; });
   options.gpu_totals.push_back({std::string(parts[0]), *total});
 }
 
@@ -67,9 +68,10 @@ std::vector<FlagRow<AutoscalerOptions>> MakeRows() {
   using B = BalancingOptions;
   using D = ScaleDownOptions;
   using P = BackOffOptions;
-  static const std::string kVersionHelp =
-      fmt::format("Whose rules to follow, {} to {} [its image's tag, else the kubelets' version]",
-                  kOldestAutoscaler.ToString(), kNewestAutoscaler.ToString());
+  static const std::string kVersionHelp = fmt::format(
+      "The Cluster Autoscaler release to model, {} to {} [its image's tag, else the kubelets' "
+      "version]",
+      kOldestAutoscaler.ToString(), kNewestAutoscaler.ToString());
   std::vector<FlagRow<AutoscalerOptions>> rows = {
       {{"autoscaler-version", kPlimsoll, kValue, "X.Y", kVersionHelp}, SetVersion},
       {{"node-group-label", kPlimsoll, kValue, "KEY",
@@ -112,10 +114,10 @@ std::vector<FlagRow<AutoscalerOptions>> MakeRows() {
         "Do not wait for these schedulers to try their pods"},
        Sets<&A::bypassed_scheduler_names>},
       {{"ok-total-unready-count", kAutoscaler, kValue, "N",
-        "So many unready nodes never stop it [3]"},
+        "The autoscaler tolerates this many unready nodes, whatever their share [3]"},
        Sets<&A::ok_total_unready_count>},
       {{"max-total-unready-percentage", kAutoscaler, kValue, "PERCENT",
-        "A larger share of unready nodes stops it [45]"},
+        "The autoscaler stops if a larger share of nodes is unready [45]"},
        Sets<&A::max_total_unready_percentage>},
       {{"max-node-startup-time", kAutoscaler, kValue, "DURATION",
         "How long a node counts as starting (from 1.35) [15m]"},
@@ -123,7 +125,7 @@ std::vector<FlagRow<AutoscalerOptions>> MakeRows() {
       {{"startup-taint", kAutoscaler, kList, "KEY", "A node with this taint is still starting"},
        Sets<&A::node_health, &NodeHealthOptions::startup_taints>},
       {{"startup-taint-prefix", kAutoscaler, kList, "PREFIX",
-        "So is one with a taint whose key starts like this (from 1.36)"},
+        "A node is still starting if a taint's key has this prefix (from 1.36)"},
        Sets<&A::node_health, &NodeHealthOptions::startup_taint_prefixes>},
       {{"ignore-taint", kAutoscaler, kList, "KEY", "The older name of --startup-taint"},
        Sets<&A::node_health, &NodeHealthOptions::startup_taints>},
@@ -142,10 +144,10 @@ std::vector<FlagRow<AutoscalerOptions>> MakeRows() {
         "How far similar groups' memory may differ [0.015]"},
        Sets<&A::balancing, &B::memory_difference_ratio>},
       {{"max-allocatable-difference-ratio", kAutoscaler, kValue, "RATIO",
-        "How far their allocatable resources may differ [0.05]"},
+        "How far similar groups' allocatable resources may differ [0.05]"},
        Sets<&A::balancing, &B::max_allocatable_difference_ratio>},
       {{"max-free-difference-ratio", kAutoscaler, kValue, "RATIO",
-        "How far what DaemonSets leave of those may differ [0.05]"},
+        "How far similar groups' free resources, after DaemonSets, may differ [0.05]"},
        Sets<&A::balancing, &B::max_free_difference_ratio>},
       {{"balancing-ignore-label", kAutoscaler, kList, "KEY",
         "A label in which similar groups may differ"},
@@ -178,7 +180,7 @@ std::vector<FlagRow<AutoscalerOptions>> MakeRows() {
         "A node with less of its CPU and memory requested may go [0.5]"},
        Sets<&A::scale_down, &D::utilization_threshold>},
       {{"scale-down-gpu-utilization-threshold", kAutoscaler, kValue, "RATIO",
-        "The same for a GPU node's GPUs [0.5]"},
+        "A GPU node with less of its GPUs requested may go [0.5]"},
        Sets<&A::scale_down, &D::gpu_utilization_threshold>},
       {{"ignore-daemonsets-utilization", kAutoscaler, kSwitch, "",
         "Leave DaemonSets' pods out of utilisation"},
@@ -190,7 +192,7 @@ std::vector<FlagRow<AutoscalerOptions>> MakeRows() {
         "A pod of kube-system with no disruption budget keeps its node [true]"},
        Sets<&A::scale_down, &D::skip_nodes_with_system_pods>},
       {{"blocking-system-pod-distruption-timeout", kAutoscaler, kValue, "DURATION",
-        "Until it is this old (from 1.33) [1h]"},
+        "A kube-system pod older than this no longer keeps its node (from 1.33) [1h]"},
        Sets<&A::scale_down, &D::blocking_system_pod_timeout>},
       {{"skip-nodes-with-local-storage", kAutoscaler, kSwitch, "",
         "A pod with a hostPath or emptyDir keeps its node [true]"},
@@ -215,13 +217,13 @@ std::vector<FlagRow<AutoscalerOptions>> MakeRows() {
         "How long a node is unneeded before it goes; a plan skips this and the next four [10m]"},
        Sets<&A::scale_down, &D::unneeded_time>},
       {{"scale-down-unready-time", kAutoscaler, kValue, "DURATION",
-        "The same for an unready node [20m]"},
+        "How long an unready node is unneeded before it goes [20m]"},
        Sets<&A::scale_down, &D::unready_time>},
       {{"scale-down-delay-after-add", kAutoscaler, kValue, "DURATION",
         "No node goes for this long after a scale-up [10m]"},
        Sets<&A::scale_down, &D::delay_after_add>},
       {{"scale-down-delay-after-delete", kAutoscaler, kValue, "DURATION",
-        "Or after another has gone [0s]"},
+        "No node goes for this long after another has gone [0s]"},
        Sets<&A::scale_down, &D::delay_after_delete>},
       {{"unremovable-node-recheck-timeout", kAutoscaler, kValue, "DURATION",
         "How long until a blocked node is judged again [5m]"},
@@ -229,7 +231,7 @@ std::vector<FlagRow<AutoscalerOptions>> MakeRows() {
       {{"scale-down-delay-after-failure", kAutoscaler, kValue, "DURATION", ""},
        CheckDelayAfterFailure},
       {{"scale-down-delay-type-local", kAutoscaler, kSwitch, "",
-        "The delays after adding and deleting hold only that group"},
+        "Apply the scale-down delays to each group separately"},
        Sets<&A::scale_down, &D::delay_type_local>},
       {{"cordon-node-before-terminating", kAutoscaler, kSwitch, "",
         "Cordon a node, as well as taint it, before its drain [true from 1.34]"},

@@ -89,6 +89,8 @@ struct BackOffOptions {
 using GroupPriorities = std::map<int, std::vector<std::string>>;
 
 struct AutoscalerOptions {
+  bool LoopsFrequently() const { return frequent_loops.value_or(rules.loops_frequently); }
+
   // Given by the user, or else worked out from the cluster; `rules` follows it.
   std::optional<AutoscalerVersion> version;
 
@@ -119,7 +121,7 @@ struct AutoscalerOptions {
   bool simulates_devices = false;  // The release may overrule the flag.
 
   Duration scan_interval = std::chrono::seconds(10);
-  std::optional<bool> frequent_loops;  // If absent, `rules.loops_frequently` decides.
+  std::optional<bool> frequent_loops;
   BackOffOptions back_off;
   ScaleDownOptions scale_down;
 

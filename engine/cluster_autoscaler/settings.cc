@@ -22,28 +22,8 @@
 namespace plimsoll {
 namespace {
 
-std::optional<kube::Container> AutoscalerIn(const kube::PodSpec& spec) {
-  for (const kube::Container& container : spec.containers()) {
-    if (IsAutoscalerContainer(container.name(), container.image())) return container;
-  }
-  return std::nullopt;
-}
-
-// Returns the autoscaler's container. A Deployment is preferred to a pod, which may be out of date.
 std::optional<kube::Container> FindAutoscaler(Cluster& cluster) {
-  std::vector<kube::Container> found;
-  const auto add = [&](const kube::PodSpec& spec) {
-    if (auto container = AutoscalerIn(spec)) found.push_back(std::move(*container));
-  };
-  for (const Object* deployment : cluster.objects.OfKind(Kind::kDeployment)) {
-    add(PodTemplateOf(*deployment).spec());
-  }
-  const Dictionary& dictionary = cluster.dictionary;
-  if (found.empty()) {
-    for (const CohortId cohort : dictionary.cohorts()) {
-      if (dictionary[cohort].runs_autoscaler) add(Unpack(dictionary, dictionary[cohort].key.spec));
-    }
-  }
+  const std::vector<kube::Container> found = ContainersOf(cluster, kAutoscalerProgram);
   if (found.empty()) return std::nullopt;
   const auto differs = [&](const kube::Container& other) {
     return !std::ranges::equal(other.args(), found.front().args());
@@ -127,11 +107,6 @@ void ApplyClusterFlags(const std::vector<Setting>& own, const std::vector<Settin
   });
 }
 
-std::optional<AutoscalerVersion> VersionOfImage(std::string_view image) {
-  image = image.substr(0, image.find('@'));
-  return AutoscalerVersion::Parse(image.substr(image.rfind(':') + 1));
-}
-
 // Returns the commonest kubelet version.
 std::optional<AutoscalerVersion> VersionOfKubelets(const Cluster& cluster) {
   std::map<AutoscalerVersion, int> counts;
@@ -146,7 +121,9 @@ std::optional<AutoscalerVersion> VersionOfKubelets(const Cluster& cluster) {
 
 void ResolveVersion(Cluster& cluster, const std::optional<kube::Container>& container,
                     std::optional<int> kubernetes_minor, AutoscalerOptions& options) {
-  if (!options.version && container) options.version = VersionOfImage(container->image());
+  if (const auto minor = container ? MinorVersionOfImage(container->image()) : std::nullopt;
+      minor && !options.version)
+    options.version = AutoscalerVersion{*minor};
   std::string_view guessed_from;
   if (!options.version && kubernetes_minor) {
     options.version = AutoscalerVersion{*kubernetes_minor};

@@ -2,8 +2,10 @@
 
 #include <vector>
 
+#include <plimsoll/cluster/autoscaler_container.h>
 #include <plimsoll/config/run_options.h>
 #include <plimsoll/config/setting.h>
+#include <plimsoll/engine/autoscaling/own_pod.h>
 #include <plimsoll/engine/cluster_autoscaler/options.h>
 
 namespace plimsoll {
@@ -17,5 +19,8 @@ AutoscalerOptions ResolveAutoscalerOptions(Cluster& cluster, const std::vector<S
 // Whether anything in the input or the flags says that the Cluster Autoscaler runs. It matters only
 // beside Karpenter: alone, it is taken to run.
 bool ShowsClusterAutoscaler(Cluster& cluster, const AutoscalerOptions& options);
+
+inline constexpr OwnPod::Program kAutoscalerProgram = {"The autoscaler", &Cohort::runs_autoscaler,
+                                                       IsAutoscalerContainer};
 
 }  // namespace plimsoll

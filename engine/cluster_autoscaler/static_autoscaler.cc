@@ -23,15 +23,6 @@
 namespace plimsoll {
 namespace {
 
-// The autoscaler stops looking for unneeded nodes once it has as many as it can remove during one
-// --scale-down-unneeded-time.
-std::size_t MostUnneeded(const AutoscalerOptions& options) {
-  const Duration wait = std::max(options.scale_down.unneeded_time, Duration(1));
-  const auto loops = wait / std::clamp(options.scan_interval, Duration(1), wait);
-  const auto at_a_time = static_cast<std::size_t>(std::max(0, options.scale_down.max_parallelism));
-  return at_a_time * (std::min<std::size_t>(loops, limits::kNodes) + 1);
-}
-
 // Warns that the pod fits a copy of one member of a group, and not a copy of another.
 void WarnOfChance(Snapshot& snapshot, PodId pod, const PoolVerdict& one, const PoolVerdict& other) {
   const Dictionary& dictionary = snapshot.dictionary();
@@ -69,7 +60,7 @@ StaticAutoscaler::StaticAutoscaler(const NodeAutoscalerInputs& inputs,
       template_provider_(snapshot_, inspector_, options, seed_),
       working_copy_(snapshot_, options),
       pod_list_processor_(
-          DefaultPodListProcessor(checker_, nullptr, options.expendable_pods_priority_cutoff,
+          DefaultPodListProcessor(snapshot_, checker_, options.expendable_pods_priority_cutoff,
                                   options.rules.equivalence_ignores_env, &*random_)),
       orchestrator_({snapshot_, options, options.priorities, *random_}, checker_, plugins),
       drain_rules_(plugins.drain_rules),
@@ -290,11 +281,11 @@ ScaleDownView StaticAutoscaler::AddPendingPods(Present now, const PodList& drain
   pods.insert(pods.end(), drained.begin(), drained.end());
   if (!pods.empty()) {
     // It does not draw from `random_`, because a simulation skips the loops that change nothing.
-    // The last pod varies the draws, so that one drain does not repeat the luck of the one before.
+    // The seed is mixed with the last pod's id, so that successive drains draw differently.
     const PodId original = snapshot_.pod(pods.back()).copy_of;
     Random random(Lottery(seed_).TicketOf(original ? original : pods.back()));
     FilterOutExpendable(options_.expendable_pods_priority_cutoff).Process(snapshot_, pods);
-    FilterOutSchedulable(checker_, nullptr, options_.rules.equivalence_ignores_env, &random)
+    FilterOutSchedulable(snapshot_, checker_, options_.rules.equivalence_ignores_env, &random)
         .Process(snapshot_, pods);
   }
   return {snapshot_, checker_, inspector_, drain_rules_, scale_down_order_, now, seed_};
@@ -346,7 +337,7 @@ std::vector<NodeId> StaticAutoscaler::BusyDuringDrainOf(NodeId node, Present now
   CurrentlyDrainedNodes().Process(snapshot_, drained);
   PodList left = drained;
   Random random(Lottery(seed_).TicketOf(node));
-  FilterOutSchedulable(checker_, nullptr, options_.rules.equivalence_ignores_env, &random)
+  FilterOutSchedulable(snapshot_, checker_, options_.rules.equivalence_ignores_env, &random)
       .Process(snapshot_, left);
   NodeSet busy;
   for (const PodId pod : drained) {
@@ -355,6 +346,13 @@ std::vector<NodeId> StaticAutoscaler::BusyDuringDrainOf(NodeId node, Present now
       busy.Insert(host);
   }
   return busy.ToVector();
+}
+
+std::size_t MostUnneeded(const AutoscalerOptions& options) {
+  const Duration wait = std::max(options.scale_down.unneeded_time, Duration(1));
+  const auto loops = wait / std::clamp(options.scan_interval, Duration(1), wait);
+  const auto at_a_time = static_cast<std::size_t>(std::max(0, options.scale_down.max_parallelism));
+  return at_a_time * (std::min<std::size_t>(loops, limits::kNodes) + 1);
 }
 
 }  // namespace plimsoll

@@ -99,4 +99,8 @@ class StaticAutoscaler {
   bool has_own_processors_;
 };
 
+// The autoscaler stops looking for unneeded nodes once it has as many as it can remove during one
+// --scale-down-unneeded-time.
+std::size_t MostUnneeded(const AutoscalerOptions& options);
+
 }  // namespace plimsoll

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/compile/requests.h>
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/workloads.h>

@@ -2,6 +2,7 @@
 
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/devices/reservations.h>
+#include <plimsoll/engine/autoscaling/pod_fixes.h>
 #include <plimsoll/engine/cluster_autoscaler/working_copy.h>
 #include <plimsoll/processors/podlist/filter_out_expendable.h>
 
@@ -67,11 +68,7 @@ void WorkingCopy::AdaptPods() {
     for (const PodId pod : MembersOf(cohort)) snapshot_.RemovePod(pod);
   }
   for (const auto& [cohort, read] : replacements_) {
-    for (const PodId id : MembersOf(cohort)) {
-      Pod pod = snapshot_.pod(id);
-      pod.cohort = read;
-      snapshot_.UpdatePod(id, pod);
-    }
+    for (const PodId id : MembersOf(cohort)) SetCohort(snapshot_, id, read);
   }
 }
 

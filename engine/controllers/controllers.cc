@@ -2,6 +2,7 @@
 
 #include <plimsoll/base/limits.h>
 #include <plimsoll/base/text.h>
+#include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/controllers.h>
 #include <plimsoll/engine/controllers/deployment.h>
@@ -12,7 +13,7 @@
 #include <plimsoll/engine/controllers/rollout.h>
 #include <plimsoll/engine/controllers/scaled_object.h>
 #include <plimsoll/engine/controllers/stateful_set.h>
-#include <plimsoll/engine/controllers/unreachable.h>
+#include <plimsoll/engine/controllers/volumes.h>
 #include <plimsoll/proto/meta.pb.h>
 #include <plimsoll/proto/workload.pb.h>
 
@@ -31,7 +32,7 @@ void EraseHistory(Snapshot& snapshot, const ObjectKey& set) {
   for (const Object* revision :
        snapshot.objects().InNamespace(Kind::kControllerRevision, set.namespace_name)) {
     if (std::ranges::any_of(revision->metadata->owner_references(), is_the_set))
-      snapshot.EraseObject(ObjectKey(revision->key));
+      snapshot.EraseObject(revision->key);
   }
 }
 
@@ -117,7 +118,7 @@ void Controllers::ReplaceIfOrphan(PodId pod) {
     return;
   // A StatefulSet's pod keeps its name while it is stuck, so EvictAllFrom replaces it.
   if (cohort.controller.kind == Kind::kStatefulSet && gone.node && cohort.grace_seconds > 0 &&
-      IsUnreachable(snapshot_, gone.node)) {
+      IsUnreachable(snapshot_.dictionary(), snapshot_.node(gone.node))) {
     return;
   }
   if (gone.node && cohort.IsItsNodesOwn()) gone.pinned_node = snapshot_.node(gone.node).name;
@@ -197,14 +198,13 @@ void Controllers::NoteTemplate(const ObjectKey& workload) {
   control_.Touch(workload);
 }
 
-void Controllers::DeleteObject(const ObjectKey& key) {
+void Controllers::DeleteObject(ObjectKey key) {
   deleted_.insert(key);
   if (key.kind == Kind::kScaledObject)
     snapshot_.EraseObject(HpaKeyOf(*snapshot_.objects().Find(key), snapshot_.dictionary()));
   if (key.kind == Kind::kStatefulSet) ReleaseClaims(control_, *snapshot_.objects().Find(key));
   if (key.kind == Kind::kStatefulSet || key.kind == Kind::kDaemonSet) EraseHistory(snapshot_, key);
-  for (const Object* child : control_.ownership().ChildrenOf(key))
-    DeleteObject(ObjectKey(child->key));
+  for (const Object* child : control_.ownership().ChildrenOf(key)) DeleteObject(child->key);
   for (const PodId pod : control_.ownership().ActivePodsOf(key)) control_.Delete(pod);
   control_.record().rejections.erase(snapshot_.cluster().NameOf(key));
   // A Deployment makes a deleted ReplicaSet again, or gives its replicas to the others.
@@ -212,7 +212,8 @@ void Controllers::DeleteObject(const ObjectKey& key) {
     if (const Object* owner = OwnerOf(snapshot_.cluster(), *object)) control_.Touch(owner->key);
   }
   control_.ClearStall(key);
-  snapshot_.EraseObject(key);
+  key.kind == Kind::kPersistentVolumeClaim ? DeleteClaim(snapshot_, key)
+                                           : snapshot_.EraseObject(key);
   NoteObject(key);
 }
 

@@ -41,7 +41,7 @@ class Controllers {
   // Call it when a workload's pod template has been edited in place.
   void NoteTemplate(const ObjectKey& workload);
   // Removes an object with all that it owns.
-  void DeleteObject(const ObjectKey& key);
+  void DeleteObject(ObjectKey key);
   // Deletes a pod. Its controller will replace it, even if that controller is not in the input.
   // Returns whether that makes the pod's Job give it up. `is_eviction` is for the Eviction API.
   bool DeletePod(PodId pod, bool is_eviction = false);

@@ -13,6 +13,7 @@
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/daemon_set.h>
 #include <plimsoll/engine/controllers/int_or_percent.h>
+#include <plimsoll/processors/admission/tolerations.h>
 #include <plimsoll/proto/workload.pb.h>
 
 // Follows kubernetes/pkg/controller/daemon/daemon_controller.go and
@@ -28,10 +29,7 @@ void AddDaemonTolerations(kube::PodSpec& spec) {
     EraseIf(*spec.mutable_tolerations(), [&](const kube::Toleration& each) {
       return each.key() == key && each.operator_() == "Exists" && each.effect() == effect;
     });
-    kube::Toleration& toleration = *spec.add_tolerations();
-    toleration.set_key(key);
-    toleration.set_operator_("Exists");
-    toleration.set_effect(effect);
+    *spec.add_tolerations() = admission::TolerationOf(key, effect);
   };
   for (const char* condition : {"not-ready", "unreachable"}) tolerate(condition, "NoExecute");
   for (const char* condition :
@@ -148,7 +146,7 @@ class DaemonSetSync {
   // Whether the node should get a pod. Unreachable nodes are skipped, as the pod would never start.
   bool ShouldRunOn(const Node& node) const {
     return (!only_node_ || node.name == only_node_) && WantsDaemon(dictionary_, shape_, node) &&
-           !HasTaint(dictionary_[node.taints], symbols::kUnreachable);
+           !IsUnreachable(dictionary_, node);
   }
 
   // Of two pods on a node, keeps one that is scheduled if it can, and then the older. Clears the

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include <plimsoll/cluster/compile/requests.h>
+#include <plimsoll/cluster/usage.h>
 #include <plimsoll/engine/controllers/hpa_usage.h>
-#include <plimsoll/engine/controllers/usage.h>
 #include <plimsoll/proto/workload.pb.h>
 
 namespace plimsoll {

@@ -6,6 +6,7 @@
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/apiserver/template_hash.h>
 #include <plimsoll/engine/controllers/inference.h>
+#include <plimsoll/engine/controllers/keda_webhook.h>
 #include <plimsoll/engine/controllers/owned_replica_sets.h>
 #include <plimsoll/engine/controllers/rollout.h>
 #include <plimsoll/engine/controllers/scaled_object.h>
@@ -40,7 +41,8 @@ void InferRuntimeClass(Snapshot& snapshot, const Cohort& cohort) {
                   spec.runtime_class_name()));
 }
 
-// Dumps seldom list Rollouts. One that is not mid-way is taken from its ReplicaSet.
+// Dumps seldom list Rollouts. A missing one is rebuilt from its ReplicaSet, unless several of its
+// ReplicaSets have replicas.
 void InferRollouts(Snapshot& snapshot) {
   std::map<ObjectKey, std::vector<const Object*>> with_replicas;
   for (const Object* each : snapshot.objects().OfKind(Kind::kReplicaSet)) {

@@ -133,8 +133,7 @@ void CompleteJobPod(PodControl& control, PodId pod) {
   });
   const bool is_done =
       PodsWantedByJob(*job) == 0 && control.ownership().ActivePodsOf(job->key).empty();
-  if (is_done && OwnerOf(snapshot.cluster(), *job) != nullptr)
-    snapshot.EraseObject(ObjectKey(job->key));
+  if (is_done && OwnerOf(snapshot.cluster(), *job) != nullptr) snapshot.EraseObject(job->key);
 }
 
 }  // namespace plimsoll

@@ -6,9 +6,9 @@
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/edit_objects.h>
+#include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/job_failures.h>
-#include <plimsoll/engine/controllers/unreachable.h>
 #include <plimsoll/proto/workload.pb.h>
 
 // Follows kubernetes/pkg/controller/job/job_controller.go and
@@ -87,7 +87,8 @@ bool CountJobFailure(PodControl& control, PodId pod, bool is_disruption) {
   if (HasFailed(job->As<kube::Workload>())) return true;
   // A pod on an unreachable node never reaches the phase that such a Job waits for.
   const NodeId node = snapshot.pod(pod).node;
-  if (WaitsForTerminatingPods(job->As<kube::Workload>()) && node && IsUnreachable(snapshot, node))
+  if (WaitsForTerminatingPods(job->As<kube::Workload>()) && node &&
+      IsUnreachable(snapshot.dictionary(), snapshot.node(node)))
     return false;
 
   const std::string action = FailureActionOf(snapshot, *job, is_disruption);

@@ -5,9 +5,9 @@
 
 #include <plimsoll/cluster/edit_nodes.h>
 #include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/node_lifecycle.h>
-#include <plimsoll/engine/controllers/unreachable.h>
 
 // Follows kubernetes/pkg/controller/nodelifecycle/node_lifecycle_controller.go and
 // kubernetes/pkg/controller/tainteviction/taint_eviction.go.
@@ -74,7 +74,8 @@ NodeLifecycle::NodeLifecycle(Controllers& controllers, Cloud& cloud,
       cloud_(cloud),
       grace_period_(options.node_monitor_grace_period) {
   for (const NodeId node : snapshot_.nodes()) {
-    if (IsUnreachable(snapshot_, node) && !HasEvictionTaint(snapshot_, node))
+    if (IsUnreachable(snapshot_.dictionary(), snapshot_.node(node)) &&
+        !HasEvictionTaint(snapshot_, node))
       spared_->emplace(node, controllers.now());
   }
 }

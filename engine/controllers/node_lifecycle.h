@@ -26,7 +26,8 @@ class NodeLifecycle {
   // `tolerationSeconds` run out, unless evictions have stopped in its zone. A deleted pod stays
   // terminating. Failures may overlap; a node recovers when the last one ends.
   void Fail(std::span<const NodeId> nodes, Present now);
-  // Starts on the pods of the nodes that are unreachable in the input. Call it once, at the start.
+  // Schedules the evictions of the pods on nodes that are already unreachable in the input. Call it
+  // once, at the start.
   void TakeOverUnreachableNodes(Present now);
   // Starts the evictions that had stopped, where their zones now allow it. Call it when nodes have
   // joined.

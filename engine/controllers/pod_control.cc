@@ -2,11 +2,12 @@
 
 #include <plimsoll/base/limits.h>
 #include <plimsoll/base/text.h>
+#include <plimsoll/cluster/claims.h>
 #include <plimsoll/cluster/export.h>
 #include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/pod_control.h>
-#include <plimsoll/engine/controllers/unreachable.h>
 #include <plimsoll/engine/controllers/volumes.h>
 #include <plimsoll/proto/workload.pb.h>
 
@@ -33,7 +34,8 @@ std::string TopNameOf(const Cluster& cluster, const Object& controller) {
   return cluster.NameOf((owner != nullptr ? *owner : controller).key);
 }
 
-// A workload has one rejection. That of its manifest stays, whatever becomes of its pods.
+// Only one rejection is recorded for a workload. If its manifest was refused, that rejection is
+// kept, whether or not its pods are admitted.
 bool IsManifestRefused(const EventRecord& record, const std::string& name) {
   const auto found = record.rejections.find(name);
   return found != record.rejections.end() && found->second.pod_count == 0;
@@ -271,7 +273,8 @@ int PodControl::CountAvailable(const Object& replica_set, const Object& deployme
 
 bool PodControl::IsStuck(PodId id) const {
   const Pod& pod = snapshot_.pod(id);
-  return pod.IsTerminating() && pod.node && IsUnreachable(snapshot_, pod.node) &&
+  return pod.IsTerminating() && pod.node &&
+         IsUnreachable(snapshot_.dictionary(), snapshot_.node(pod.node)) &&
          snapshot_.cohort(id).grace_seconds > 0;
 }
 
@@ -294,6 +297,11 @@ void PodControl::Refund(PodId id, bool is_gone) {
 void PodControl::Remove(PodId pod) {
   Touch(pod);
   Refund(pod, /*is_gone=*/true);
+  if (snapshot_.cohort(pod).has_ephemeral_claims) {
+    for (const PodClaim& each : ClaimsOf(snapshot_.cluster(), snapshot_.pod(pod))) {
+      if (each.ephemeral) DeleteClaim(snapshot_, each.key);
+    }
+  }
   snapshot_.RemovePod(pod);
 }
 
@@ -309,7 +317,8 @@ void PodControl::RetryRefused() {
 void PodControl::Delete(PodId id) {
   Pod pod = snapshot_.pod(id);
   const std::int64_t grace_seconds = snapshot_.cohort(id).grace_seconds;
-  const bool is_unreachable = pod.node && IsUnreachable(snapshot_, pod.node);
+  const bool is_unreachable =
+      pod.node && IsUnreachable(snapshot_.dictionary(), snapshot_.node(pod.node));
   if (!pod.node || (is_unreachable ? grace_seconds <= 0 : !pod_startup_)) {
     Remove(id);
   } else if (!pod.IsTerminating()) {

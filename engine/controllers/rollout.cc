@@ -40,7 +40,8 @@ Duration PauseOf(const kube::Workload::Canary::Pause& pause) {
   });
 }
 
-// Without traffic routing the weight splits the replicas, and each side has a pod until it is over.
+// Without traffic routing, the weight splits the replicas between canary and stable. Each keeps at
+// least one pod while the weight is from 1 to 99.
 RolloutStage SplitByWeight(std::int64_t replicas, std::int64_t weight) {
   if (weight <= 0 || weight >= 100 || replicas == 0)
     return weight >= 100 ? RolloutStage{replicas, 0} : RolloutStage{0, replicas};
@@ -126,8 +127,8 @@ std::string PodHashOf(const Object& rollout, const Object& replica_set) {
   return name.starts_with(prefix) ? name.substr(prefix.size()) : name;
 }
 
-// Whether the current ReplicaSet is the stable one. So it is after a rollback, which skips the
-// steps.
+// Whether the current ReplicaSet is already the stable one, as it is after a rollback. The steps
+// are then skipped.
 bool IsPromoted(const kube::Workload::Status& status) {
   return status.stable_rs() == status.current_pod_hash();
 }
@@ -194,7 +195,8 @@ bool RunStage(PodControl& control, const Object& rollout, ReplicaSetCounts& curr
   }
   if (index == last) return true;
   if (stage.awaits_promotion)
-    snapshot.notes().Assume(name + " is promoted as soon as it waits for that.");
+    snapshot.notes().Assume(name +
+                            " is taken to be promoted as soon as it pauses for a promotion.");
   if (HasPausedFor(stage.pause, control, rollout, status)) {
     status.set_current_step_index(index + 1);
     status.clear_pause_conditions();
@@ -215,7 +217,7 @@ kube::Workload::Status Roll(PodControl& control, const Object& rollout, ReplicaS
   }
   const int replicas = rollout.Get<Workload>().replicas;
   ReplicaSetCounts* stable = FindStable(control, rollout, sets);
-  // Any other is a canary that was overtaken.
+  // Every old ReplicaSet but the stable one is an abandoned canary, and is scaled to zero.
   for (ReplicaSetCounts& each : sets.old) {
     if (&each != stable) each.replicas = 0;
   }

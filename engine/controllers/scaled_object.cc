@@ -16,42 +16,11 @@
 #include <plimsoll/engine/controllers/scaled_object.h>
 #include <plimsoll/proto/workload.pb.h>
 
-// Follows keda/controllers/keda/hpa.go, keda/apis/keda/v1alpha1/scaledobject_webhook.go,
-// keda/pkg/scaling/executor/scale_scaledobjects.go and keda/pkg/scalers/cron_scaler.go.
+// Follows keda/controllers/keda/hpa.go.
 namespace plimsoll {
 namespace {
 
 using Trigger = kube::ScaledObject::Trigger;
-
-const kube::ScaledObject::Spec& SpecOfScaled(const Object& object) {
-  return object.As<kube::ScaledObject>().spec();
-}
-
-bool IsResourceTrigger(const Trigger& trigger) {
-  return trigger.type() == "cpu" || trigger.type() == "memory";
-}
-
-std::optional<int> PausedReplicasOf(const Object& object) {
-  const std::string* count =
-      FindValue(object.metadata->annotations(), "autoscaling.keda.sh/paused-replicas");
-  const std::optional<int> replicas = count != nullptr ? ParseInteger<int>(*count) : std::nullopt;
-  return replicas >= 0 ? replicas : std::nullopt;
-}
-
-bool IsPaused(const Object& object) {
-  const std::string* paused =
-      FindValue(object.metadata->annotations(), "autoscaling.keda.sh/paused");
-  return PausedReplicasOf(object) || (paused != nullptr && Lowercase(*paused) != "false");
-}
-
-kube::WorkloadReference ScaleTargetRefOf(const Object& object) {
-  kube::WorkloadReference target = SpecOfScaled(object).scale_target_ref();
-  if (target.kind().empty()) target.set_kind("Deployment");
-  return target;
-}
-
-// KEDA starts the name of each metric with its trigger's index.
-std::string MetricPrefixOf(int index) { return fmt::format("s{}-", index); }
 
 // Empty if the trigger's type names its target in a way that Plimsoll does not know.
 std::string TargetValueOf(const Trigger& trigger) {
@@ -161,38 +130,36 @@ void CarryStatus(const std::vector<EarlierMetric>& metrics, kube::HorizontalPodA
   });
 }
 
-bool HasAnnotation(const Object& object, std::string_view key, std::string_view value) {
-  const std::string* found = FindValue(object.metadata->annotations(), key);
-  return found != nullptr && *found == value;
-}
-
-std::string WhyCountsAreInvalid(const kube::ScaledObject::Spec& spec) {
-  const int least = spec.has_min_replica_count() ? std::max(1, spec.min_replica_count()) : 0;
-  if (least > spec.max_replica_count()) {
-    return fmt::format("MinReplicaCount={} must be less than MaxReplicaCount={}", least,
-                       spec.max_replica_count());
-  }
-  if (spec.has_idle_replica_count() && spec.idle_replica_count() >= least) {
-    return fmt::format("IdleReplicaCount={} must be less than MinReplicaCount={}",
-                       spec.idle_replica_count(), least);
-  }
-  return "";
-}
-
-// Whether the HPA is the ScaledObject's own, or is being handed over to it.
-bool MayManage(const Object& scaled_object, const Object& hpa, Snapshot& snapshot) {
-  const auto is_owner = [&](const kube::OwnerReference& owner) {
-    return owner.kind() == "ScaledObject" && owner.name() == scaled_object.metadata->name();
-  };
-  if (std::ranges::any_of(hpa.metadata->owner_references(), is_owner)) return true;
-  // A trimmed input may lack the HPA's owner.
-  const Object* stored = snapshot.objects().Find(scaled_object.key);
-  if (stored != nullptr && hpa.key == HpaKeyOf(*stored, snapshot.dictionary())) return true;
-  return hpa.key == HpaKeyOf(scaled_object, snapshot.dictionary()) &&
-         HasAnnotation(scaled_object, "scaledobject.keda.sh/transfer-hpa-ownership", "true");
-}
-
 }  // namespace
+
+const kube::ScaledObject::Spec& SpecOfScaled(const Object& object) {
+  return object.As<kube::ScaledObject>().spec();
+}
+
+bool IsResourceTrigger(const Trigger& trigger) {
+  return trigger.type() == "cpu" || trigger.type() == "memory";
+}
+
+std::optional<int> PausedReplicasOf(const Object& object) {
+  const std::string* count =
+      FindValue(object.metadata->annotations(), "autoscaling.keda.sh/paused-replicas");
+  const std::optional<int> replicas = count != nullptr ? ParseInteger<int>(*count) : std::nullopt;
+  return replicas >= 0 ? replicas : std::nullopt;
+}
+
+bool IsPaused(const Object& object) {
+  const std::string* paused =
+      FindValue(object.metadata->annotations(), "autoscaling.keda.sh/paused");
+  return PausedReplicasOf(object) || (paused != nullptr && Lowercase(*paused) != "false");
+}
+
+kube::WorkloadReference ScaleTargetRefOf(const Object& object) {
+  kube::WorkloadReference target = SpecOfScaled(object).scale_target_ref();
+  if (target.kind().empty()) target.set_kind("Deployment");
+  return target;
+}
+
+std::string MetricPrefixOf(int index) { return fmt::format("s{}-", index); }
 
 ObjectKey HpaKeyOf(const Object& scaled_object, Dictionary& dictionary) {
   const std::string& name =
@@ -207,37 +174,6 @@ const Object* ScaledObjectOf(Snapshot& snapshot, const ObjectKey& hpa) {
     if (HpaKeyOf(*each, snapshot.dictionary()) == hpa) return each;
   }
   return nullptr;
-}
-
-std::string WhyKedaRefuses(Snapshot& snapshot, const Object& scaled_object) {
-  if (std::string why = WhyCountsAreInvalid(SpecOfScaled(scaled_object)); !why.empty()) return why;
-  Dictionary& dictionary = snapshot.dictionary();
-  const Symbol in = scaled_object.key.namespace_name;
-  const kube::WorkloadReference reference = ScaleTargetRefOf(scaled_object);
-  const auto is_target = [&](const kube::WorkloadReference& other) {
-    return other.kind() == reference.kind() && other.name() == reference.name();
-  };
-  const auto managed_by = [&](std::string_view kind, const Object& manager) {
-    return fmt::format("the workload '{}' of type '{}' is already managed by the {} '{}'",
-                       reference.name(), reference.kind(), kind, manager.metadata->name());
-  };
-  for (const Object* other : snapshot.objects().InNamespace(Kind::kScaledObject, in)) {
-    if (other->key == scaled_object.key) continue;
-    if (is_target(ScaleTargetRefOf(*other))) return managed_by("ScaledObject", *other);
-    if (const ObjectKey hpa = HpaKeyOf(*other, dictionary);
-        hpa == HpaKeyOf(scaled_object, dictionary)) {
-      return fmt::format("the HPA '{}' is already managed by the ScaledObject '{}'",
-                         dictionary[hpa.name], other->metadata->name());
-    }
-  }
-  for (const Object* hpa : snapshot.objects().InNamespace(Kind::kHorizontalPodAutoscaler, in)) {
-    if (is_target(hpa->As<kube::HorizontalPodAutoscaler>().spec().scale_target_ref()) &&
-        !HasAnnotation(*hpa, "validations.keda.sh/hpa-ownership", "false") &&
-        !MayManage(scaled_object, *hpa, snapshot)) {
-      return managed_by("hpa", *hpa);
-    }
-  }
-  return "";
 }
 
 void StoreHpaOf(Snapshot& snapshot, const Object& scaled_object, const Object* earlier) {
@@ -282,100 +218,6 @@ void StoreHpaOf(Snapshot& snapshot, const Object& scaled_object, const Object* e
     }
   }
   Put(snapshot, key.kind, std::move(hpa));
-}
-
-KedaScaler::KedaScaler(const Cluster& cluster, const Object& scaled_object)
-    : object_(scaled_object) {
-  const auto& triggers = SpecOfScaled(object_).triggers();
-  has_events_ = triggers.empty();  // A trimmed object still has its HPA's metrics.
-  for (int index = 0; index < triggers.size(); ++index) {
-    const Trigger::Metadata& cron = triggers[index].metadata();
-    if (triggers[index].type() != "cron") {
-      (IsResourceTrigger(triggers[index]) ? has_resources_ : has_events_) = true;
-      continue;
-    }
-    cluster.WithinObject(object_, [&] {
-      WithinField(fmt::format("spec.triggers[{}].metadata", index), [&] {
-        const int replicas = ParseInteger<int>(cron.desired_replicas()).value_or(-1);
-        if (replicas < 0) throw InputError("desiredReplicas", "must be a count of replicas");
-        crons_.push_back(
-            {index,
-             WithinField("start", [&] { return CronSchedule(cron.start(), cron.timezone()); }),
-             WithinField("end", [&] { return CronSchedule(cron.end(), cron.timezone()); }),
-             replicas});
-      });
-    });
-  }
-}
-
-std::optional<ObjectKey> KedaScaler::TargetIn(Dictionary& dictionary) const {
-  return WorkloadKeyOf(ScaleTargetRefOf(object_), object_.key.namespace_name, dictionary);
-}
-
-std::optional<int> KedaScaler::CronReplicas(Time now) const {
-  std::optional<int> most;
-  for (const Cron& cron : crons_) {
-    const bool is_active = cron.end.After(now) < cron.start.After(now);
-    most = std::max(most.value_or(0), is_active ? cron.replicas : 0);
-  }
-  return most;
-}
-
-bool KedaScaler::IsCron(const HpaMetric& metric) const {
-  return std::ranges::any_of(crons_, [&](const Cron& cron) {
-    return metric.name.starts_with(MetricPrefixOf(cron.index));
-  });
-}
-
-int KedaScaler::Sync(int replicas, std::optional<bool> has_work, Time now) {
-  if (IsPaused(object_)) return PausedReplicasOf(object_).value_or(replicas);
-  const kube::ScaledObject::Spec& spec = SpecOfScaled(object_);
-  const int least = std::max(1, spec.min_replica_count());
-  const bool can_idle = (spec.min_replica_count() == 0 || spec.has_idle_replica_count()) &&
-                        (has_events_ || !crons_.empty());
-  if (!can_idle || CronReplicas(now).value_or(0) > 0 ||
-      (has_events_ && has_work.value_or(replicas > 0))) {
-    idle_from_ = kNever;
-    return replicas == 0 ? least : replicas;
-  }
-  idle_from_ = std::min(idle_from_, now + std::chrono::seconds(spec.cooldown_period()));
-  return now >= idle_from_ ? 0 : replicas;
-}
-
-Time KedaScaler::NextWake(Time now) const {
-  Time next = idle_from_ > now ? idle_from_ : kNever;
-  for (const Cron& cron : crons_)
-    next = std::min({next, cron.start.After(now), cron.end.After(now)});
-  return next;
-}
-
-void ReconcileScaledObject(PodControl& control, const Object& scaled_object,
-                           const Object* earlier) {
-  Snapshot& snapshot = control.snapshot();
-  KedaScaler scaler(snapshot.cluster(), scaled_object);
-  StoreHpaOf(snapshot, scaled_object, earlier);
-  const std::optional<ObjectKey> key = scaler.TargetIn(snapshot.dictionary());
-  const Workload* workload = key ? snapshot.objects().FindModel<Workload>(*key) : nullptr;
-  if (!key || workload == nullptr) {
-    snapshot.notes().Warn(
-        fmt::format("{} scales nothing, because its target is not in the input or is of a kind "
-                    "that is not modelled.",
-                    snapshot.cluster().NameOf(scaled_object.key)));
-    return;
-  }
-  int replicas = scaler.Sync(workload->replicas, std::nullopt, control.now());
-  if (const Time idle_from = scaler.idle_from();
-      replicas > 0 && idle_from != kNever && control.HasWaitedUntil(idle_from, *key)) {
-    replicas = 0;
-    snapshot.notes().Assume(
-        fmt::format("No cron trigger of {} is active at present (--now), so {} goes to zero.",
-                    snapshot.cluster().NameOf(scaled_object.key), snapshot.cluster().NameOf(*key)));
-  }
-  const int by_cron = std::min(scaler.CronReplicas(control.now()).value_or(0),
-                               SpecOfScaled(scaled_object).max_replica_count());
-  if (!IsPaused(scaled_object)) replicas = std::max(replicas, by_cron);
-  snapshot.SetReplicas(*key, replicas);
-  control.Touch(*key);
 }
 
 }  // namespace plimsoll

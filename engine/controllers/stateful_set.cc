@@ -125,8 +125,8 @@ class StatefulSetSync {
 
   void DeleteClaims(std::int64_t ordinal) {
     for (const kube::PersistentVolumeClaim& claim : spec_.volume_claim_templates()) {
-      snapshot_.EraseObject({Kind::kPersistentVolumeClaim, set_.key.namespace_name,
-                             snapshot_.dictionary().Intern(ClaimName(claim, ordinal))});
+      DeleteClaim(snapshot_, {Kind::kPersistentVolumeClaim, set_.key.namespace_name,
+                              snapshot_.dictionary().Intern(ClaimName(claim, ordinal))});
     }
   }
 

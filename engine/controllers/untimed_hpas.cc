@@ -13,6 +13,7 @@
 #include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/hpa.h>
+#include <plimsoll/engine/controllers/keda_scaler.h>
 #include <plimsoll/engine/controllers/pod_control.h>
 #include <plimsoll/engine/controllers/scaled_object.h>
 #include <plimsoll/engine/controllers/untimed_hpas.h>

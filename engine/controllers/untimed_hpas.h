@@ -28,7 +28,7 @@ class UntimedHpas {
   // Call it after manifests have been applied. It enforces new bounds at once.
   void NoteManifests();
   // Call it after --scale has set a workload's replicas. A `factor` multiplies its usage too.
-  // Without one, the replicas are the user's question, and its HPA leaves them alone.
+  // Without one, the user has asked for exactly these replicas, so the HPA leaves them alone.
   void NoteScale(const ObjectKey& workload, std::optional<double> factor);
 
   // Lets the observed HPAs act on the pods as they now are. Returns whether any replicas changed.

@@ -13,7 +13,8 @@ class PersistentVolumeClaim;
 // once unless its class waits for a consumer.
 void CreateClaim(Snapshot& snapshot, kube::PersistentVolumeClaim claim);
 
-// Binds a claim to an existing or newly provisioned volume, unless it is WaitForFirstConsumer.
-void BindIfImmediate(Snapshot& snapshot, const ObjectKey& claim);
+// Deletes a claim, if it exists. Its volume is deleted if its class provisions volumes, and is
+// otherwise left Released.
+void DeleteClaim(Snapshot& snapshot, ObjectKey claim);
 
 }  // namespace plimsoll

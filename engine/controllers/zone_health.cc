@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include <plimsoll/cluster/matching.h>
-#include <plimsoll/engine/controllers/unreachable.h>
 #include <plimsoll/engine/controllers/zone_health.h>
 
 // Follows kubernetes/pkg/controller/nodelifecycle/node_lifecycle_controller.go.
@@ -19,14 +18,10 @@ ZoneKey ZoneKeyOf(const Snapshot& snapshot, NodeId node) {
 ZoneHealth::ZoneHealth(const Snapshot& snapshot) {
   const Dictionary& dictionary = snapshot.dictionary();
   const Symbol excluded = dictionary.Find("node.kubernetes.io/exclude-disruption");
-  const auto says_unready = [](const NodeCondition& condition) {
-    return condition.type == symbols::Of("Ready") && condition.status != symbols::Of("True");
-  };
   for (const NodeId id : snapshot.nodes()) {
     const Node& node = snapshot.node(id);
     if (excluded && LabelOf(dictionary, node, excluded)) continue;
-    const bool is_unready = IsUnreachable(snapshot, id) ||
-                            std::ranges::any_of(dictionary[node.conditions], says_unready);
+    const bool is_unready = IsUnreachable(dictionary, node) || IsNotReady(dictionary, node);
     Counts& counts = zones_[ZoneKeyOf(snapshot, id)];
     ++counts.nodes;
     counts.unready += is_unready ? 1 : 0;

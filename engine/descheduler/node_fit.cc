@@ -9,11 +9,8 @@ namespace plimsoll::deschedule {
 NodeFit::NodeFit(Snapshot& snapshot, FactFinder& facts)
     : snapshot_(snapshot), facts_(facts), neighbours_(snapshot) {
   const Dictionary& dictionary = snapshot.dictionary();
-  const auto says_unready = [](const NodeCondition& condition) {
-    return condition.type == symbols::Of("Ready") && condition.status != symbols::Of("True");
-  };
   for (const NodeId node : snapshot.nodes()) {
-    if (std::ranges::any_of(dictionary[snapshot.node(node).conditions], says_unready)) continue;
+    if (IsNotReady(dictionary, snapshot.node(node))) continue;
     ready_.Insert(node);
     for (const PodId pod : snapshot.PodsOn(node)) {
       for (const Amount& request : dictionary[facts.Of(pod).requests]) {

@@ -8,6 +8,7 @@
 #include <plimsoll/engine/autoscaling/own_pod.h>
 #include <plimsoll/engine/karpenter/explain/explain.h>
 #include <plimsoll/engine/karpenter/input/find_pools.h>
+#include <plimsoll/engine/karpenter/input/settings.h>
 #include <plimsoll/engine/karpenter/karpenter.h>
 #include <plimsoll/engine/karpenter/loops/actions.h>
 #include <plimsoll/engine/karpenter/loops/timed_loops.h>
@@ -21,7 +22,7 @@ class Karpenter final : public NodeAutoscaler {
  public:
   Karpenter(const NodeAutoscalerInputs& inputs, const Options& options)
       : context_(inputs.snapshot, inputs.cloud, options, Lottery(inputs.run.seed)),
-        own_pod_(inputs.snapshot, {"Karpenter", &Cohort::runs_karpenter, IsKarpenterContainer}) {
+        own_pod_(inputs.snapshot, kProgram) {
     inputs.snapshot.notes().AddFrom(options.notes);
     AuditPools(context_);
   }
@@ -36,7 +37,8 @@ class Karpenter final : public NodeAutoscaler {
     return TakeLaunchesUnderWay(ClusterState(context_, start_));
   }
 
-  // A plan would take these as done. It gets them from Disrupt, since their drains may never end.
+  // Only a simulation gets these. A plan would remove the nodes at once, but their drains may be
+  // blocked for ever, so it gets them from Disrupt.
   std::vector<Disruption> DisruptionsUnderWay() override {
     return timed_ ? ForcedDeletions(ClusterState(context_, start_), /*repeats=*/true)
                   : std::vector<Disruption>();

@@ -56,10 +56,9 @@ GangJudgement JudgeGang(Snapshot& snapshot, Scheduler& scheduler, const Nominati
   const GangAttempt attempt = scheduler.TryGang(gang, nominations, [&](PodId pod) {
     if (!next.empty()) return NodeId();
     const PodFit& fit = scheduler.FrameworkOf(pod).checker().FitOf(pod);
-    std::string why = fit.ErrorAmong(pod, snapshot.nodes());
-    if (!why.empty()) {
-      why = "fails with an error: " + why;
-    } else if (const auto miss = NearestMiss(snapshot, fit, nominations, pod)) {
+    std::string why = WhyNoVerdict(snapshot, fit, pod);
+    if (const auto miss =
+            why.empty() ? NearestMiss(snapshot, fit, nominations, pod) : std::nullopt) {
       why = FilterStatusText(snapshot, miss->node, miss->status);
     }
     next = fmt::format("; the next, {}, {}", snapshot.cluster().NameOf(pod),
@@ -112,6 +111,12 @@ Judgement Judge(Snapshot& snapshot, Scheduler& scheduler, const Nominations& nom
   judgement.nearest_miss = NearestMiss(snapshot, fit, nominations, pod);
   judgement.preemption = scheduler.ChooseVictims(pod, nominations);
   return judgement;
+}
+
+std::string WhyNoVerdict(const Snapshot& snapshot, const PodFit& fit, PodId pod) {
+  if (fit.IsKeptOutOfQueue()) return fit.explain_rejection()(pod, NodeId()).need;
+  const std::string error = fit.ErrorAmong(pod, snapshot.nodes());
+  return error.empty() ? "" : "fails with an error: " + error;
 }
 
 }  // namespace plimsoll

@@ -47,4 +47,7 @@ struct GangJudgement {
 GangJudgement JudgeGang(Snapshot& snapshot, Scheduler& scheduler, const Nominations& nominations,
                         const Gang& gang);
 
+// Why the scheduler reaches no verdict on the pod, in words that follow its name. Empty if it does.
+std::string WhyNoVerdict(const Snapshot& snapshot, const PodFit& fit, PodId pod);
+
 }  // namespace plimsoll

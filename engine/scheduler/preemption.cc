@@ -1,11 +1,16 @@
 #include <algorithm>
+#include <bit>
 #include <map>
+#include <span>
 #include <tuple>
+#include <utility>
 
 #include <absl/container/inlined_vector.h>
 
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/devices/reservations.h>
+#include <plimsoll/engine/scheduler/circular_scan.h>
+#include <plimsoll/engine/scheduler/pods_by_priority.h>
 #include <plimsoll/engine/scheduler/preemption.h>
 #include <plimsoll/proto/policy.pb.h>
 
@@ -22,13 +27,18 @@ struct PreemptionCandidate {
   bool is_beaten = false;
 };
 
+using Resident = PodsByPriority::Entry;
+
 // A pod that has not started counts as starting just now.
 Time StartOf(const Pod& pod) { return pod.started == kNoTime ? Time::max() : pod.started; }
 
-void SortByImportance(const Snapshot& snapshot, Lottery lottery, PodList& pods) {
-  std::ranges::sort(pods, {}, [&](PodId pod) {
-    return std::tuple(-std::int64_t{snapshot.shape(pod).priority}, StartOf(snapshot.pod(pod)),
-                      lottery.TicketOf(pod));
+void SortByImportance(const Snapshot& snapshot, Lottery lottery, std::span<Resident> pods) {
+  const auto seniority = [&](PodId pod) {
+    return std::pair(StartOf(snapshot.pod(pod)), lottery.TicketOf(pod));
+  };
+  std::ranges::sort(pods, [&](const Resident& left, const Resident& right) {
+    return left.priority != right.priority ? left.priority > right.priority
+                                           : seniority(left.pod) < seniority(right.pod);
   });
 }
 
@@ -59,8 +69,8 @@ class VictimTrial {
     SuspendAllocation(snapshot, Suspension::kAll);
   }
 
-  void TakeOff(PodId other) { snapshot_.Unbind(other); }
-  void PutBack(PodId other) { snapshot_.Bind(other, node_); }
+  void TakeOff(const Resident& other) { snapshot_.Unbind(other.pod); }
+  void PutBack(const Resident& other) { snapshot_.Bind(other.pod, node_); }
   bool Fits() const { return nominations_.Keep(fit_, pod_, WordOf(node_), BitOf(node_)) != 0; }
 
  private:
@@ -76,24 +86,22 @@ class VictimTrial {
 // only through free resources.
 class VictimSums {
  public:
-  VictimSums(const Snapshot& snapshot, const Amounts& needs, NodeId node) : snapshot_(snapshot) {
+  VictimSums(const Snapshot& snapshot, const Amounts& needs, NodeId node) {
     for (const auto& [resource, need] : needs)
       spare_.push_back({resource, snapshot.columns().Free(node, resource) - need});
   }
 
-  void TakeOff(PodId other) { Count(other, +1); }
-  void PutBack(PodId other) { Count(other, -1); }
+  void TakeOff(const Resident& other) { Count(other, +1); }
+  void PutBack(const Resident& other) { Count(other, -1); }
   bool Fits() const {
     return std::ranges::all_of(spare_, [](const Amount& each) { return each.value >= 0; });
   }
 
  private:
-  void Count(PodId other, int sign) {
-    const Amounts& requests = snapshot_.shape(other).requests;
-    for (Amount& each : spare_) each.value += sign * AmountOf(requests, each.resource);
+  void Count(const Resident& other, int sign) {
+    for (Amount& each : spare_) each.value += sign * AmountOf(*other.requests, each.resource);
   }
 
-  const Snapshot& snapshot_;
   absl::InlinedVector<Amount, kStandardResources.size()> spare_;
 };
 
@@ -106,32 +114,39 @@ class VictimSearch {
         nominations_(nominations),
         pod_(pod),
         lottery_(lottery),
-        only_room_(fit.OnlyRoom()) {}
+        only_room_(fit.OnlyRoom()),
+        residents_(snapshot.Attached<PodsByPriority>()),
+        priority_(snapshot.shape(pod).priority) {}
 
-  // Finds the victims on one node. The candidate `is_beaten` if even the node's lowest priority is
-  // above `to_beat`.
+  // Finds the victims on a node that passes the fixed checks. The candidate `is_beaten` if even the
+  // node's lowest priority is above `to_beat`.
   std::optional<PreemptionCandidate> On(NodeId node, std::optional<Priority> to_beat) {
-    const Priority priority = snapshot_.shape(pod_).priority;
-    lower_.clear();
-    std::ranges::copy_if(snapshot_.PodsOn(node), std::back_inserter(lower_),
-                         [&](PodId other) { return snapshot_.shape(other).priority < priority; });
-    if (lower_.empty()) return std::nullopt;
-    if (!only_room_ && IsBarredByOtherPods(node)) return std::nullopt;
+    const std::span<const Resident> lower = residents_.Below(node, priority_);
+    if (lower.empty()) return std::nullopt;
+    const bool is_beaten = to_beat && lower.front().priority > *to_beat;
+    if (!only_room_ && IsBarredByOtherPods(node, lower)) return std::nullopt;
     if (!only_room_ || nominations_.HasNominees(node)) {
-      return Choose(VictimTrial(snapshot_, fit_, nominations_, pod_, node), node, to_beat);
+      return Choose(VictimTrial(snapshot_, fit_, nominations_, pod_, node), node, lower, is_beaten);
     }
-    if (fit_.KeepFixed(WordOf(node), BitOf(node)) == 0) return std::nullopt;
-    return Choose(VictimSums(snapshot_, *only_room_, node), node, to_beat);
+    VictimSums sums(snapshot_, *only_room_, node);
+    if (!is_beaten) return Choose(sums, node, lower, is_beaten);
+    // Most nodes are beaten, and the first pod or two show that they are candidates.
+    for (const Resident& other : lower) {
+      sums.TakeOff(other);
+      if (sums.Fits()) return PreemptionCandidate{.is_beaten = true};
+    }
+    return std::nullopt;
   }
 
  private:
-  // Whether the node fails a check that none of its lower pods bears on, such as an anti-affinity
-  // to a pod elsewhere in the zone. That is much cheaper to tell than to try removing them.
-  bool IsBarredByOtherPods(NodeId node) const {
+  // Whether the node fails a check that evicting its lower-priority pods cannot fix, such as an
+  // anti-affinity to a pod elsewhere in the zone. This test is much cheaper than removing the pods
+  // in a trial.
+  bool IsBarredByOtherPods(NodeId node, std::span<const Resident> lower) const {
     return std::ranges::any_of(fit_.checks(), [&](const Check& check) {
       const auto counts_a_victim = [&](const Tally* tally) {
-        return std::ranges::any_of(lower_, [&](PodId other) {
-          return snapshot_.census().Counts(*tally, snapshot_.pod(other).cohort);
+        return std::ranges::any_of(lower, [&](const Resident& other) {
+          return snapshot_.census().Counts(*tally, snapshot_.pod(other.pod).cohort);
         });
       };
       return !check.tallies.empty() && check.keep(WordOf(node), BitOf(node)) == 0 &&
@@ -142,42 +157,41 @@ class VictimSearch {
   // Removes every pod of lower priority, then reprieves as many as still leave room. Pods whose
   // eviction would violate a budget are reprieved first, and each group in order of importance.
   std::optional<PreemptionCandidate> Choose(auto&& stage, NodeId node,
-                                            std::optional<Priority> to_beat) {
-    for (const PodId other : lower_) stage.TakeOff(other);
+                                            std::span<const Resident> lower, bool is_beaten) {
+    for (const Resident& other : lower) stage.TakeOff(other);
     if (!stage.Fits()) return std::nullopt;
-    const auto matters_more = [&](PodId other) {
-      return snapshot_.shape(other).priority > to_beat;
-    };
-    if (to_beat && std::ranges::all_of(lower_, matters_more))
-      return PreemptionCandidate{.is_beaten = true};
+    if (is_beaten) return PreemptionCandidate{.is_beaten = true};
 
-    PreemptionCandidate candidate{{node}};
-    PodList& victims = candidate.preemption.victims;
-    const auto reprieve = [&](const PodList& pods) {
-      for (const PodId other : pods) {
+    victims_.clear();
+    const auto reprieve = [&](const std::vector<Resident>& pods) {
+      for (const Resident& other : pods) {
         stage.PutBack(other);
         if (stage.Fits()) continue;
         stage.TakeOff(other);
-        victims.push_back(other);
+        victims_.push_back(other);
       }
     };
-    SortByImportance(snapshot_, lottery_, lower_);
-    const auto [protected_pods, others] = SplitByBudgets(lower_);
-    reprieve(protected_pods);
-    candidate.violations = static_cast<int>(victims.size());
-    reprieve(others);
-    if (victims.empty()) return std::nullopt;
-    SortByImportance(snapshot_, lottery_, victims);
+    by_importance_.assign(lower.begin(), lower.end());
+    SortByImportance(snapshot_, lottery_, by_importance_);
+    SplitByBudgets();
+    reprieve(protected_);
+    PreemptionCandidate candidate{{node}, static_cast<int>(victims_.size())};
+    reprieve(unprotected_);
+    if (victims_.empty()) return std::nullopt;
+    SortByImportance(snapshot_, lottery_, victims_);
+    for (const Resident& victim : victims_) candidate.preemption.victims.push_back(victim.pod);
     return candidate;
   }
 
-  // Splits `pods` into those that would violate a budget if all were evicted in order, and the
-  // rest.
-  std::pair<PodList, PodList> SplitByBudgets(const PodList& pods) {
-    std::pair<PodList, PodList> split;
+  // Splits `by_importance_` into the pods that would violate a budget if all were evicted in order,
+  // and the rest.
+  void SplitByBudgets() {
+    protected_.clear();
+    unprotected_.clear();
     std::map<ObjectKey, int> spent;
     const Dictionary& dictionary = snapshot_.dictionary();
-    for (const PodId other : pods) {
+    for (const Resident& resident : by_importance_) {
+      const PodId other = resident.pod;
       bool overdraws = false;
       for (const ObjectKey& key : snapshot_.census().BudgetsOf(snapshot_.pod(other).cohort)) {
         const Object& budget = *snapshot_.objects().Find(key);
@@ -190,9 +204,8 @@ class VictimSearch {
         if (FindValue(status.disrupted_pods(), snapshot_.pod(other).Name()) != nullptr) continue;
         overdraws |= ++spent[key] > status.disruptions_allowed();
       }
-      (overdraws ? split.first : split.second).push_back(other);
+      (overdraws ? protected_ : unprotected_).push_back(resident);
     }
-    return split;
   }
 
   Snapshot& snapshot_;
@@ -201,7 +214,13 @@ class VictimSearch {
   PodId pod_;
   Lottery lottery_;
   std::optional<Amounts> only_room_;
-  PodList lower_;  // The pods of lower priority on the node being tried.
+  PodsByPriority& residents_;
+  Priority priority_;
+  // The pods of the node being tried. These are members so that their memory is reused.
+  std::vector<Resident> by_importance_;
+  std::vector<Resident> protected_;
+  std::vector<Resident> unprotected_;
+  std::vector<Resident> victims_;
 };
 
 // The failure's nodes whose allocatable is too small for the request, even with no pods on them.
@@ -210,21 +229,30 @@ Word TooSmall(const Snapshot& snapshot, std::size_t word, const Failure& failure
   return room ? failure.nodes & ~snapshot.columns().LargeEnough(word, *room) : 0;
 }
 
-// The nodes that fail for a reason that preemption might resolve.
-std::vector<NodeId> NodesWherePreemptionMayHelp(const Snapshot& snapshot, const PodFit& fit,
-                                                const Nominations& nominations, PodId pod) {
-  std::vector<NodeId> promising;
-  for (std::size_t word = 0; word < snapshot.nodes().word_count(); ++word) {
+// The nodes that fail for a reason that preemption might resolve, as words of a set.
+std::vector<Word> NodesWherePreemptionMayHelp(const Snapshot& snapshot, const PodFit& fit,
+                                              const Nominations& nominations, PodId pod) {
+  std::vector<Word> promising(snapshot.nodes().word_count());
+  for (std::size_t word = 0; word < promising.size(); ++word) {
     Word nodes = snapshot.nodes().word(word);
     Word failing = 0;
     for (const Failure& failure : nominations.Diagnose(fit, pod, word, nodes)) {
       failing |= failure.nodes;
       nodes &= ~(failure.check->resolvable ? TooSmall(snapshot, word, failure) : failure.nodes);
     }
-    nodes &= failing;
-    for (; nodes != 0; nodes &= nodes - 1) promising.push_back(FirstOf<NodeId>(word, nodes));
+    promising[word] = nodes & failing;
   }
   return promising;
+}
+
+// The node that has `rank` others before it.
+NodeId NodeOfRank(std::span<const Word> words, std::size_t rank) {
+  std::size_t word = 0;
+  while (std::cmp_greater_equal(rank, std::popcount(words[word])))
+    rank -= std::popcount(words[word++]);
+  Word nodes = words[word];
+  for (; rank > 0; --rank) nodes &= nodes - 1;
+  return FirstOf<NodeId>(word, nodes);
 }
 
 }  // namespace
@@ -233,32 +261,38 @@ std::optional<Preemption> FindPreemption(Snapshot& snapshot, const PodFit& fit,
                                          const Nominations& nominations, PodId pod,
                                          const NodeSet& hosts, Random& random, Lottery lottery) {
   if (!snapshot.shape(pod).may_preempt) return std::nullopt;
-  std::vector<NodeId> nodes = NodesWherePreemptionMayHelp(snapshot, fit, nominations, pod);
+  const std::vector<Word> promising = NodesWherePreemptionMayHelp(snapshot, fit, nominations, pod);
+  std::size_t count = 0;
+  for (const Word nodes : promising) count += std::popcount(nodes);
+  if (count == 0) return std::nullopt;
 
   // In a large cluster, the scheduler looks for a limited number of candidates from a random
   // offset.
-  const std::size_t enough = std::max<std::size_t>(100, nodes.size() / 10);
+  const std::size_t enough = std::max<std::size_t>(100, count / 10);
   // A search that fails leaves the generator as it was, so that skipping one changes nothing.
   Random drawn = random;
-  if (nodes.size() > enough) {
-    std::ranges::rotate(nodes,
-                        nodes.begin() + static_cast<std::ptrdiff_t>(drawn.Below(nodes.size())));
-  }
+  const NodeId start = NodeOfRank(promising, count > enough ? drawn.Below(count) : 0);
+
   VictimSearch search(snapshot, fit, nominations, pod, lottery);
   std::optional<PreemptionCandidate> best;
+  std::optional<Priority> to_beat;  // Set once the best violates no budget.
   std::size_t found = 0;
-  for (const NodeId node : nodes) {
-    if (!hosts.Contains(node)) continue;
-    std::optional<PreemptionCandidate> candidate = search.On(
-        node, best && best->violations == 0
-                  ? std::optional(snapshot.shape(best->preemption.victims.front()).priority)
-                  : std::nullopt);
-    if (!candidate) continue;
-    if (!best || (!candidate->is_beaten &&
-                  CostOf(snapshot, lottery, *candidate) < CostOf(snapshot, lottery, *best))) {
+  const auto is_done = [&] { return found >= enough && to_beat; };
+  for (std::size_t step = 0; step <= promising.size() && !is_done(); ++step) {
+    const auto [word, mask] = StepOfScan(start.index(), promising.size(), step);
+    Word nodes = promising[word] & hosts.word(word) & mask;
+    for (nodes = fit.KeepFixed(word, nodes); nodes != 0 && !is_done(); nodes &= nodes - 1) {
+      std::optional<PreemptionCandidate> candidate =
+          search.On(FirstOf<NodeId>(word, nodes), to_beat);
+      if (!candidate) continue;
+      ++found;
+      if (candidate->is_beaten ||
+          (best && CostOf(snapshot, lottery, *best) <= CostOf(snapshot, lottery, *candidate)))
+        continue;
       best = std::move(candidate);
+      if (best->violations == 0)
+        to_beat = snapshot.shape(best->preemption.victims.front()).priority;
     }
-    if (++found >= enough && best->violations == 0) break;
   }
   if (!best) return std::nullopt;
   random = drawn;
@@ -272,7 +306,7 @@ bool CanPreemptOn(Snapshot& snapshot, const PodFit& fit, PodId pod, std::size_t 
   if (nodes == 0 || !snapshot.shape(pod).may_preempt) return false;
   const Nominations none(snapshot, {});
   VictimSearch search(snapshot, fit, none, pod, Lottery());
-  return KeepIf<NodeId>(word, nodes, [&](NodeId node) {
+  return KeepIf<NodeId>(word, fit.KeepFixed(word, nodes), [&](NodeId node) {
            return search.On(node, std::nullopt).has_value();
          }) != 0;
 }

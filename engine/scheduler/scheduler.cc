@@ -6,6 +6,7 @@
 
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/devices/reservations.h>
+#include <plimsoll/engine/scheduler/circular_scan.h>
 #include <plimsoll/engine/scheduler/plugins.h>
 #include <plimsoll/engine/scheduler/scheduler.h>
 #include <plimsoll/engine/scheduler/score_arithmetic.h>
@@ -51,16 +52,12 @@ void Scheduler::Sample(PodId pod, Framework& framework, const Nominations& nomin
   const NodeSet& nodes = snapshot_.nodes();
   const std::size_t enough = framework.SampleSize(nodes.Count());
   const std::size_t words = nodes.word_count();
-  const std::size_t first_word = *next_node_ / kWordBits;
-  const Word from_start = ~Word{0} << (*next_node_ % kWordBits);
+  const std::size_t start = *next_node_;
 
   sample_.clear();
   for (std::size_t step = 0; words > 0 && step <= words; ++step) {
-    const std::size_t word = (first_word + step) % words;
-    Word fitting = nodes.word(word);
-    if (step == 0) fitting &= from_start;
-    if (step == words) fitting &= ~from_start;
-    for (fitting = nominations.Keep(fit, pod, word, fitting); fitting != 0;
+    const auto [word, mask] = StepOfScan(start, words, step);
+    for (Word fitting = nominations.Keep(fit, pod, word, nodes.word(word) & mask); fitting != 0;
          fitting &= fitting - 1) {
       sample_.push_back(FirstOf<NodeId>(word, fitting));
       if (sample_.size() < enough) continue;
@@ -124,18 +121,17 @@ std::optional<Preemption> Scheduler::ChooseVictims(PodId pod, const Nominations&
 }
 
 PodList Scheduler::Queue(Gangs& gangs) const {
-  PodList queue;
+  std::vector<std::tuple<std::int64_t, Time, PodId>> ranked;
   for (const PodId pod : snapshot_.pending_pods()) {
-    if (!snapshot_.shape(pod).gated && !snapshot_.pod(pod).IsTerminating()) queue.push_back(pod);
-  }
-  const auto rank = [&](PodId pod) {
+    if (snapshot_.shape(pod).gated || snapshot_.pod(pod).IsTerminating()) continue;
     const Gang* gang = gangs.WaitingGangOf(pod);
-    return std::tuple(
-        -std::int64_t{snapshot_.shape(pod).priority},
-        gang != nullptr && gang->created != kNoTime ? gang->created : snapshot_.pod(pod).created);
-  };
-  if (!std::ranges::is_sorted(queue, {}, rank)) std::ranges::stable_sort(queue, {}, rank);
-  return queue;
+    const bool has_gangs_age = gang != nullptr && gang->created != kNoTime;
+    ranked.emplace_back(-std::int64_t{snapshot_.shape(pod).priority},
+                        has_gangs_age ? gang->created : snapshot_.pod(pod).created, pod);
+  }
+  if (!std::ranges::is_sorted(ranked)) std::ranges::sort(ranked);
+  const auto pods = ranked | std::views::elements<2>;
+  return {pods.begin(), pods.end()};
 }
 
 void Scheduler::Start(PodId pod, NodeId node, Time now) {
@@ -151,14 +147,6 @@ NodeId Scheduler::Schedule(PodId pod, Time now) {
   const NodeId node = Choose(pod, Nominations(snapshot_, {}));
   if (node) Start(pod, node, now);
   return node;
-}
-
-std::vector<NodeId> Scheduler::Try(std::span<const PodId> pods) {
-  const Snapshot::FullTrial trial(snapshot_);
-  std::vector<NodeId> nodes;
-  nodes.reserve(pods.size());
-  for (const PodId pod : pods) nodes.push_back(Schedule(pod));
-  return nodes;
 }
 
 void Scheduler::MarkUnschedulable(PodId pod) {

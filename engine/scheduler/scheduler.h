@@ -26,7 +26,8 @@ inline bool IsLikeItsCohort(const Snapshot& snapshot, PodId id) {
          !snapshot.status(id).nominated_node && !snapshot.cohort(id).has_ephemeral_claims;
 }
 
-// kube-scheduler 1.34, with the profiles that the cluster configures.
+// kube-scheduler, with the profiles that the cluster configures. KubernetesRules has what differs
+// between releases.
 class Scheduler {
  public:
   // Callbacks for RunOnce. Each may be null.
@@ -56,9 +57,6 @@ class Scheduler {
   // nominated pods. Returns that node, or none if the pod fits nowhere.
   NodeId Schedule(PodId pod, Time now = {});
 
-  // Returns the node on which Schedule would put each of these pending pods in turn, or none for a
-  // pod that would not fit. Changes nothing. To apply the result, call Start in the same order.
-  std::vector<NodeId> Try(std::span<const PodId> pods);
   // Places the gang's pending pods one by one, and takes them off again. `on_miss` is called with
   // a pod that fits nowhere, while those before it are in place. It may make room for the pod, and
   // return that node.
@@ -89,7 +87,8 @@ class Scheduler {
   };
 
   PodList Queue(Gangs& gangs) const;
-  // Returns whether it is no use to look for victims, because the pod was not really tried.
+  // Returns true if the pod is kept out of the queue, or if a filter fails with an error, which it
+  // then records in the pod's status. Preemption cannot help in either case.
   bool EndsWithoutFiltering(PodId pod);
   void ScheduleGang(const Gang& gang, Nominations& nominations, Time now, const Hooks& hooks,
                     Progress& progress);

@@ -19,7 +19,8 @@ void UnschedulablePods::Set(CohortId cohort, Attempt attempt) {
 }
 
 void UnschedulablePods::Add(PodId pod, const PodFit& fit, const Nominations& nominations) {
-  // The end of a nomination frees room without an opening, so such a failure is not kept.
+  // A failure is not remembered while any pod is nominated, because the end of a nomination frees
+  // room without adding to Snapshot::openings.
   const std::optional<std::uint64_t> digest = fit.DigestOfOtherNodes();
   if (digest && nominations.empty())
     Set(snapshot_.pod(pod).cohort, {fit.serial(), *digest, snapshot_.openings().end()});

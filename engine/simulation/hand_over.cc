@@ -4,6 +4,7 @@
 #include <plimsoll/cluster/cluster_builder.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/controllers/hpa_metrics.h>
+#include <plimsoll/engine/controllers/keda_scaler.h>
 #include <plimsoll/engine/controllers/scaled_object.h>
 #include <plimsoll/engine/simulation/hand_over.h>
 #include <plimsoll/engine/simulation/stand_ins.h>

@@ -77,10 +77,10 @@ struct Scenario {
   std::vector<Event> events;
   Notes notes;
 
-  // A file cannot set this. If it is false, every loop of an autoscaler and every sync of an HPA
-  // runs, even where nothing has changed. That takes longer and gives the same events.
+  // A file cannot set this. If it is false, every loop of the Cluster Autoscaler and every sync of
+  // an HPA runs, even where nothing has changed. That takes longer and gives the same events.
   bool skips_idle_loops = true;
-  // Nor this. If it is false, the caller sets the replicas in place of the HPAs.
+  // A file cannot set this either. If it is false, no HPA runs, and the caller sets the replicas.
   bool runs_hpas = true;
 };
 

@@ -70,8 +70,7 @@ void UnmodelledHolds::Add(PodId pod, bool is_applied) {
 
 void UnmodelledHolds::Warn() {
   for (const auto& [start, names] : names_)
-    snapshot_.notes().Warn(
-        fmt::format("{}: {}.", start, ListOf(std::vector(names.begin(), names.end()))));
+    snapshot_.notes().Warn(fmt::format("{}: {}.", start, ListOf(names)));
 }
 
 }  // namespace plimsoll

@@ -10,8 +10,8 @@
 #include <plimsoll/base/input_error.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/usage.h>
 #include <plimsoll/engine/controllers/hpa_metrics.h>
-#include <plimsoll/engine/controllers/usage.h>
 #include <plimsoll/engine/simulation/changes/workload_targets.h>
 #include <plimsoll/engine/simulation/usage_replay.h>
 #include <plimsoll/proto/usage.pb.h>

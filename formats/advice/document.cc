@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <plimsoll/base/text.h>
 #include <plimsoll/formats/advice/document.h>
+#include <plimsoll/proto/meta.pb.h>
 
 namespace plimsoll {
 
@@ -34,6 +36,22 @@ std::string Document::Finish() {
 
 std::string Script(std::string_view purpose, std::string_view commands) {
   return fmt::format("#!/bin/sh\n# {}\nset -eu\ncd \"$(dirname \"$0\")\"\n{}", purpose, commands);
+}
+
+std::string KubectlOn(const Object& workload, std::string_view verb) {
+  return fmt::format("kubectl {} {} {}",
+                     ShellWord("--namespace=" + workload.metadata->namespace_()), verb,
+                     ShellWord(fmt::format("{}/{}", Lowercase(InfoOf(workload.key.kind).name),
+                                           workload.metadata->name())));
+}
+
+void AddHeader(Kind kind, const kube::ObjectMeta& metadata, Document& document) {
+  document.Text("apiVersion", InfoOf(kind).api_version);
+  document.Text("kind", InfoOf(kind).name);
+  document.Object("metadata", [&] {
+    document.Text("name", metadata.name());
+    if (!metadata.namespace_().empty()) document.Text("namespace", metadata.namespace_());
+  });
 }
 
 }  // namespace plimsoll

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include <plimsoll/cluster/objects.h>
 #include <plimsoll/formats/write/emitter.h>
 
 // This folder writes the files that carry out a step of `savings`. A name from the input is always
@@ -55,5 +56,11 @@ class Document {
 
 // A shell script that stops at the first error. `purpose` must not come from the input.
 std::string Script(std::string_view purpose, std::string_view commands);
+
+// Adds an object's apiVersion, kind, name and namespace.
+void AddHeader(Kind kind, const kube::ObjectMeta& metadata, Document& document);
+
+// The start of a kubectl command that applies `verb` to the workload.
+std::string KubectlOn(const Object& workload, std::string_view verb);
 
 }  // namespace plimsoll

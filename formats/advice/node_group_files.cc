@@ -9,6 +9,7 @@
 
 #include <plimsoll/base/quantity.h>
 #include <plimsoll/base/text.h>
+#include <plimsoll/cloud/location.h>
 #include <plimsoll/cloud/platforms.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/formats/advice/node_group_files.h>
@@ -61,9 +62,12 @@ PoolOrder OrderOf(const kube::NodeGroup& group, const results::Optimize::NodeGro
   if (const kube::Quantity* disk = FindValue(spec.template_().capacity(), "ephemeral-storage"))
     order.disk_gib = static_cast<int>(Quantity::Parse(disk->text()).ToDouble() / kGibibyte);
   const std::string* arch = FindValue(spec.template_().labels(), "kubernetes.io/arch");
-  order.image = fmt::format(
-      "AL2023_{}_{}", arch != nullptr && *arch == "arm64" ? "ARM_64" : "x86_64",
-      FindValue(spec.template_().capacity(), "nvidia.com/gpu") != nullptr ? "NVIDIA" : "STANDARD");
+  std::string_view drivers = "STANDARD";
+  if (FindValue(spec.template_().capacity(), "nvidia.com/gpu") != nullptr) drivers = "NVIDIA";
+  if (FindValue(spec.template_().capacity(), "aws.amazon.com/neuron") != nullptr)
+    drivers = "NEURON";
+  order.image = fmt::format("AL2023_{}_{}",
+                            arch != nullptr && *arch == "arm64" ? "ARM_64" : "x86_64", drivers);
   for (const std::string& label : row.labels()) {
     const std::string key = label.substr(0, label.find('='));
     if (!IsSetByPlatform(key)) order.labels[key] = label.substr(key.size() + 1);

@@ -1,9 +1,7 @@
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/requests.h>
@@ -15,22 +13,6 @@
 
 namespace plimsoll {
 namespace {
-
-std::string KubectlOn(const Object& workload, std::string_view verb) {
-  return fmt::format("kubectl {} {} {}",
-                     ShellWord("--namespace=" + workload.metadata->namespace_()), verb,
-                     ShellWord(fmt::format("{}/{}", Lowercase(InfoOf(workload.key.kind).name),
-                                           workload.metadata->name())));
-}
-
-void AddHeader(Kind kind, const kube::ObjectMeta& metadata, Document& document) {
-  document.Text("apiVersion", InfoOf(kind).api_version);
-  document.Text("kind", InfoOf(kind).name);
-  document.Object("metadata", [&] {
-    document.Text("name", metadata.name());
-    if (!metadata.namespace_().empty()) document.Text("namespace", metadata.namespace_());
-  });
-}
 
 struct ChangedContainer {
   std::string_view list;  // "containers" or "initContainers".
@@ -132,16 +114,6 @@ std::string PatchFileName(const Object& workload, std::size_t number) {
                      workload.key.kind == Kind::kRollout ? "json" : "yaml");
 }
 
-// What Karpenter needs of an EC2NodeClass and no dump shows, as its guide names them.
-void AddAccountFields(Document& manifest) {
-  manifest.Text("role", "KarpenterNodeRole-CLUSTER");
-  for (const char* key : {"subnetSelectorTerms", "securityGroupSelectorTerms"}) {
-    manifest.Objects(key, std::array{"karpenter.sh/discovery"}, [&](const char* tag) {
-      manifest.Object("tags", [&] { manifest.Text(tag, "CLUSTER"); });
-    });
-  }
-}
-
 }  // namespace
 
 std::vector<const Object*> ResizedWorkloads(const Cluster& before, const Cluster& after) {
@@ -191,74 +163,6 @@ std::vector<AdviceFile> FixFiles(std::span<const std::string> fixes) {
     files.push_back({"apply.sh", Script("Lets the autoscaler remove more nodes.", commands)});
   if (!flags.empty()) files.push_back({"autoscaler-flags.txt", flags});
   return files;
-}
-
-std::string PatchRequirementsCommand(const kube::NodePool& pool) {
-  kube::NodePool patch;
-  *patch.mutable_spec()->mutable_template_()->mutable_spec()->mutable_requirements() =
-      pool.spec().template_().spec().requirements();
-  std::string json;
-  WriteMessage(patch, TextFormat::kJson, [&](std::string_view bytes) { json += bytes; });
-  // A message leaves out an empty list, and a merge patch would then keep the old one.
-  if (pool.spec().template_().spec().requirements().empty())
-    json = R"({"spec": {"template": {"spec": {"requirements": []}}}})";
-  RE2::GlobalReplace(&json, ",\n *", ", ");
-  RE2::GlobalReplace(&json, "\n *", "");
-  return fmt::format("kubectl patch {} --type=merge -p {}",
-                     ShellWord("nodepool/" + pool.metadata().name()), ShellWord(json));
-}
-
-AdviceFile NodePoolManifests(const Cluster& cluster) {
-  AdviceFile file{"node-pools.yaml", "# Install Karpenter first, and replace any CLUSTER below.\n"};
-  for (const Kind kind :
-       {Kind::kEc2NodeClass, Kind::kAksNodeClass, Kind::kKwokNodeClass, Kind::kNodePool}) {
-    for (const Object* object : cluster.objects.OfKind(kind)) {
-      Document manifest(TextFormat::kYaml);
-      AddHeader(kind, *object->metadata, manifest);
-      manifest.Object("spec", [&] {
-        if (kind == Kind::kNodePool)
-          return EmitFields(object->As<kube::NodePool>().spec(), manifest.emitter());
-        EmitFields(object->As<kube::NodeClass>().spec(), manifest.emitter());
-        if (kind == Kind::kEc2NodeClass) AddAccountFields(manifest);
-      });
-      file.text += "---\n" + manifest.Finish();
-    }
-  }
-  return file;
-}
-
-std::string MostAllocatedConfiguration() {
-  return R"(apiVersion: kubescheduler.config.k8s.io/v1
-kind: KubeSchedulerConfiguration
-profiles:
-- schedulerName: default-scheduler
-  pluginConfig:
-  - name: NodeResourcesFit
-    args: {scoringStrategy: {type: MostAllocated}}
-)";
-}
-
-std::vector<AdviceFile> BinPackingFiles(std::span<const Object* const> workloads,
-                                        Platform platform) {
-  std::string commands = "# First give kube-scheduler the profile in scheduler.yaml.\n";
-  if (platform == Platform::kEks) {
-    commands =
-        "# First set the EKS cluster's kubeSchedulerConfig.nodeResourcesFit.scoringStrategy.type\n"
-        "# to MostAllocated.\n";
-  } else if (platform == Platform::kGke) {
-    commands =
-        R"(gcloud container clusters update "$CLUSTER" --location "$LOCATION" --autoscaling-profile optimize-utilization)"
-        "\n";
-  } else if (platform == Platform::kOpenShift) {
-    commands =
-        R"(oc patch scheduler/cluster --type=merge -p '{"spec": {"profile": "HighNodeUtilization"}}')"
-        "\n";
-  }
-  for (const Object* workload : workloads)
-    commands += KubectlOn(*workload, "rollout restart") + "\n";
-  return {
-      {"scheduler.yaml", MostAllocatedConfiguration()},
-      {"apply.sh", Script("Restarts the workloads, so that the scheduler packs them.", commands)}};
 }
 
 }  // namespace plimsoll

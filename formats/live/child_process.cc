@@ -97,9 +97,9 @@ std::size_t ChildProcess::Read(std::span<char> buffer) {
 
 bool ChildProcess::Wait() {
   int status = 0;
-  Uninterrupted([&] { return waitpid(id_, &status, 0); });
+  const auto waited = Uninterrupted([&] { return waitpid(id_, &status, 0); });
   id_ = 0;
-  return status == 0;
+  return waited > 0 && status == 0;
 }
 
 off_t ChildProcess::ErrorBytes() const {

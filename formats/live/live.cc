@@ -53,13 +53,10 @@ std::string NameOfListing(Kind kind) { return "kubectl get " + ResourceNameOf(ki
 Listed ReadKubectlOutput(Kind kind, ChildProcess& kubectl, ObjectSink& sink,
                          const ReadOptions& options) {
   const std::string name = NameOfListing(kind);
-  try {
+  WithinFile(name, [&] {
     ReadFile(ByteSource([&](std::span<char> buffer) { return kubectl.Read(buffer); }), name,
              Strays::kRefuse, sink, options);
-  } catch (InputError& error) {
-    error.InFile(name);
-    throw;
-  }
+  });
   if (kubectl.Wait()) return Listed::kWhole;
   const std::vector<std::string> lines = kubectl.LastErrorLines();
   const auto says = [&](std::string_view words) {
@@ -97,7 +94,7 @@ void ReadLive(const std::string& context, ObjectSink& sink, const ReadOptions& o
     const DumpedKind& wanted = listings[done].wanted;
     const Listed listed = ReadKubectlOutput(wanted.kind, running.front(), sink, options);
     has_any |= listed == Listed::kWhole;
-    // A cluster that does not serve a kind has none of it, so no answer is the weaker.
+    // A kind that the cluster does not serve counts as listed and empty.
     if (listed != Listed::kForbidden) {
       sink.NoteListed(wanted.kind);
     } else if (!wanted.without_it.empty()) {

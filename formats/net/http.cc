@@ -40,6 +40,10 @@ std::string CurlConfiguration(const HttpRequest& request) {
   return text;
 }
 
+std::string HttpStatusText(int status) {
+  return fmt::format("the server answered with HTTP status {}", status);
+}
+
 // curl's last words are "curl: (EXIT CODE) TEXT", and at times some advice after that.
 std::string CurlProblem(const std::vector<std::string>& lines, int timeout_seconds) {
   static const RE2 kFailure(R"(curl: \((\d+)\) (.*))");
@@ -49,7 +53,7 @@ std::string CurlProblem(const std::vector<std::string>& lines, int timeout_secon
     std::string text;
     if (!RE2::FullMatch(line, kFailure, &code, &text)) continue;
     if (int status = 0; code == 22 && RE2::PartialMatch(text, kStatus, &status)) {
-      return fmt::format("the server answered with HTTP status {}", status);
+      return HttpStatusText(status);
     }
     if (code == 18) return "the reply was cut off";
     if (code == 28) return "the server sent nothing for " + Counted(timeout_seconds, "second");
@@ -64,15 +68,12 @@ std::string CurlProblem(const std::vector<std::string>& lines, int timeout_secon
 ByteSource HttpGet(const HttpRequest& request) {
   const std::string name = NameOfUrl(request.url);
   std::shared_ptr<ChildProcess> curl;
-  try {
+  WithinFile(name, [&] {
     // --disable leaves out the user's .curlrc, which could add text to the body.
     curl = std::make_shared<ChildProcess>(
         std::vector<std::string>{"curl", "--disable", "--config", "-"}, ChildProcess::Input::kText,
         CurlConfiguration(request));
-  } catch (InputError& error) {
-    error.InFile(name);
-    throw;
-  }
+  });
   return ByteSource([curl, name, seconds = request.timeout_seconds](std::span<char> buffer) {
     const std::size_t count = curl->Read(buffer);
     if (count == 0 && !curl->Wait()) {
@@ -82,8 +83,13 @@ ByteSource HttpGet(const HttpRequest& request) {
   });
 }
 
+bool HasHttpStatus(const InputError& error, int status) {
+  return error.problem().ends_with(HttpStatusText(status));
+}
+
 std::string NameOfUrl(std::string_view url) {
-  static const RE2 kUser("^([^/@]*://)?[^/]*@");
+  // A password may hold a slash, a ? or a #, so a URL with an @ in its path loses its host too.
+  static const RE2 kUser("^([^/@]*://)?([^?#]*|[^/]*)@");
   static const RE2 kQuery("(?s)[?#].*");
   std::string name(url);
   RE2::Replace(&name, kUser, R"(\1)");

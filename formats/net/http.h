@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include <plimsoll/base/input_error.h>
 #include <plimsoll/formats/read/byte_source.h>
 
 namespace plimsoll {
@@ -23,6 +24,9 @@ struct HttpRequest {
 // Reading throws InputError for an error status, a time-out or a reply that is cut off, so trust
 // the body only after reading to its end. The error's file is NameOfUrl(request.url).
 ByteSource HttpGet(const HttpRequest& request);
+
+// Whether reading a body threw `error` because the server answered with this status.
+bool HasHttpStatus(const InputError& error, int status);
 
 // The URL for messages, without the user, password and query, which may be secret.
 std::string NameOfUrl(std::string_view url);

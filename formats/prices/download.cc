@@ -20,7 +20,7 @@ std::string ServerOf(const std::string& url) {
   std::string host;
   RE2::PartialMatch(Lowercase(url), kServer, &scheme, &host);
   const std::string_view usual_port = scheme == "https://" ? ":443" : ":80";
-  if (host.ends_with(usual_port)) host.resize(host.size() - usual_port.size());
+  if (host.ends_with(usual_port)) host.erase(host.size() - usual_port.size());
   return scheme + host;
 }
 
@@ -56,23 +56,21 @@ std::string PublicPriceListUrl(CloudProvider cloud, const std::string& region) {
                                 region));
 }
 
-PriceSheet DownloadPriceList(const std::string& url, const PriceQuery& query,
-                             int timeout_seconds) try {
-  constexpr std::size_t kMostPages = 2000;
-  PriceSheet sheet(NameOfUrl(url), query);
-  std::set<std::string> read;
-  for (std::string page = url; !page.empty(); page = NextPageUrl(url, sheet)) {
-    if (!read.insert(page).second || read.size() > kMostPages)
-      throw InputError("its pages never come to an end");
-    ReadPricePage(HttpGet({.url = absl::StrReplaceAll(page, {{" ", "%20"}}),
-                           .timeout_seconds = timeout_seconds}),
-                  sheet);
-  }
-  sheet.Finish();
-  return sheet;
-} catch (InputError& error) {
-  error.InFile(NameOfUrl(url));
-  throw;
+PriceSheet DownloadPriceList(const std::string& url, const PriceQuery& query, int timeout_seconds) {
+  return WithinFile(NameOfUrl(url), [&] {
+    constexpr std::size_t kMostPages = 2000;
+    PriceSheet sheet(NameOfUrl(url), query);
+    std::set<std::string> read;
+    for (std::string page = url; !page.empty(); page = NextPageUrl(url, sheet)) {
+      if (!read.insert(page).second || read.size() > kMostPages)
+        throw InputError("its pages never come to an end");
+      ReadPricePage(HttpGet({.url = absl::StrReplaceAll(page, {{" ", "%20"}}),
+                             .timeout_seconds = timeout_seconds}),
+                    sheet);
+    }
+    sheet.Finish();
+    return sheet;
+  });
 }
 
 }  // namespace plimsoll

@@ -208,7 +208,7 @@ class SheetJoin {
     if (clouds.size() > 1 && sheets_.front().query().cloud == CloudProvider::kUnknown) {
       notes_.Assume(fmt::format(
           "The catalog has types of {}. The input names no cloud, so any may be used (--platform).",
-          ListOf(std::vector(clouds.begin(), clouds.end()))));
+          ListOf(clouds)));
     }
     if (!has_pod_limits && clouds == std::set<std::string>{"AWS"}) {
       notes_.Assume(

@@ -67,7 +67,7 @@ class PriceJson {
       WithValue([&](Json value) {
         if (ReadIfItem(ListingField(value)) || nesting_ > 2) return;
         // It may be a whole page, or one of the texts of JSON that `get-products` prints.
-        std::string text = value.is_string() ? std::string(AsText(value)) : simdjson::minify(value);
+        std::string text = ScalarText(value);
         if (!text.starts_with('{') && !text.starts_with('[')) return;
         ByteSource inner = ByteSource::OfText(std::move(text));
         PriceJson(inner, sheet_, nesting_ + 1).Read();

@@ -39,14 +39,13 @@ void ReadPricePage(ByteSource bytes, PriceSheet& sheet) {
   }
 }
 
-PriceSheet ReadPriceFile(const std::string& path, const PriceQuery& query) try {
-  PriceSheet sheet(NameOfInput(path), query);
-  ReadPricePage(ByteSource::Open(path), sheet);
-  sheet.Finish();
-  return sheet;
-} catch (InputError& error) {
-  error.InFile(NameOfInput(path));
-  throw;
+PriceSheet ReadPriceFile(const std::string& path, const PriceQuery& query) {
+  return WithinFile(NameOfInput(path), [&] {
+    PriceSheet sheet(NameOfInput(path), query);
+    ReadPricePage(ByteSource::Open(path), sheet);
+    sheet.Finish();
+    return sheet;
+  });
 }
 
 }  // namespace plimsoll

@@ -10,14 +10,6 @@
 #include <plimsoll/formats/prices/price_sheet.h>
 
 namespace plimsoll {
-namespace {
-
-std::string ListOfSet(const std::set<std::string>& names) {
-  return ListOf(std::vector(names.begin(), names.end()));
-}
-
-}  // namespace
-
 void Overlay(const InstanceType& type, Catalog& catalog) {
   const InstanceType* known = catalog.Find(type.name);
   if (known == nullptr) return catalog.Put(type);
@@ -139,18 +131,18 @@ std::string PriceSheet::WhyNothingIsUsable() const {
 void PriceSheet::Finish() {
   if (query_.region.empty() && regions_seen_.size() > 1) {
     throw InputError(
-        fmt::format("has prices for {}; choose one with --region", ListOfSet(regions_seen_)));
+        fmt::format("has prices for {}; choose one with --region", ListOf(regions_seen_)));
   }
   if (region_.empty() && !regions_seen_.empty()) {
     throw InputError(fmt::format(
         "has prices only for {}, but {}; get the list for {}, or use other prices with --region {}",
-        ListOfSet(regions_seen_), query_.region_reason, query_.region, *regions_seen_.begin()));
+        ListOf(regions_seen_), query_.region_reason, query_.region, *regions_seen_.begin()));
   }
   AddQuotedPrices();
   if (used_row_count() == 0) throw InputError(WhyNothingIsUsable());
   if (!other_currencies_.empty()) {
     notes.Warn(fmt::format("{} has prices in {}, which are left out: only US dollars are read.",
-                           name_, ListOfSet(other_currencies_)));
+                           name_, ListOf(other_currencies_)));
   }
 }
 

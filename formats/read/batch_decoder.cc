@@ -77,7 +77,7 @@ void CompleteMetadata(const KindInfo& kind, JsonObject object, const std::string
     metadata.set_namespace_(default_namespace);
   }
   if (kind.scope == KindInfo::Scope::kFile) {
-    // Only a saved cluster's has metadata that matters.
+    // A configuration file keeps its metadata only if that names the ConfigMap that it came from.
     if (TextAt(object["metadata"]["annotations"], kEmbeddedInAnnotation).empty()) metadata.Clear();
   } else if (metadata.name().empty()) {
     metadata.set_name(std::string(TextAt(object["metadata"], "generateName")));

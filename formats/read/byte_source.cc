@@ -81,8 +81,9 @@ std::size_t ByteSource::Draw(std::span<char> buffer) {
     filled += count;
   }
   drawn_ += filled;
-  if (drawn_ > most_bytes_) {
-    throw InputError(fmt::format("is past the limit of {} GiB, once unpacked", most_bytes_ >> 30));
+  if (drawn_ > limits::kInputBytes) {
+    throw InputError(
+        fmt::format("is past the limit of {} GiB, once unpacked", limits::kInputBytes >> 30));
   }
   return filled;
 }

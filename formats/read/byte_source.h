@@ -17,9 +17,8 @@ class ByteSource {
   // Writes some bytes to the buffer and says how many: 0 only at the end.
   using Supply = std::function<std::size_t(std::span<char>)>;
 
-  // Reading more than `most_bytes` throws.
-  explicit ByteSource(Supply supply, std::uint64_t most_bytes = limits::kInputBytes)
-      : supply_(std::move(supply)), most_bytes_(most_bytes) {}
+  // Reading more than limits::kInputBytes throws.
+  explicit ByteSource(Supply supply) : supply_(std::move(supply)) {}
   // A file, or "-" for standard input, unpacked if it is gzipped.
   static ByteSource Open(const std::string& path);
   static ByteSource OfText(std::string text);
@@ -40,7 +39,6 @@ class ByteSource {
   std::size_t Draw(std::span<char> buffer);
 
   Supply supply_;  // Null after the end of the stream.
-  std::uint64_t most_bytes_;
   std::uint64_t drawn_ = 0;
   std::string ahead_;  // Lookahead, which is read before the rest of the supply.
   std::size_t consumed_ = 0;

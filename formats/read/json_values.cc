@@ -22,4 +22,8 @@ void ThrowWrongType(Json value, std::string_view expected) {
                                wants_quotes ? "; put it in quotes" : ""));
 }
 
+std::string ScalarText(Json value) {
+  return value.is_string() ? std::string(AsText(value)) : simdjson::minify(value);
+}
+
 }  // namespace plimsoll

@@ -30,6 +30,9 @@ inline std::string_view AsText(Json value) { return JsonAs<std::string_view>(val
 inline JsonObject AsObject(Json value) { return JsonAs<JsonObject>(value, "an object"); }
 inline JsonArray AsArray(Json value) { return JsonAs<JsonArray>(value, "a list"); }
 
+// The text of a string, or the JSON of any other value.
+std::string ScalarText(Json value);
+
 // Throws InputError if `holder` has no such member.
 inline Json MemberOf(Json holder, std::string_view key) {
   Json member;

@@ -139,10 +139,6 @@ std::string_view DefaultPullPolicy(std::string_view image) {
   return is_latest ? "Always" : "IfNotPresent";
 }
 
-std::string ScalarText(Json value) {
-  return value.is_string() ? std::string(AsText(value)) : simdjson::minify(value);
-}
-
 void SetDigests(kube::Outline& outline, std::uint64_t of_all, std::uint64_t of_public) {
   if (of_all != 0) outline.set_digest(of_all);
   if (of_public != 0) outline.set_public_digest(of_public);

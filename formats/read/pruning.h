@@ -13,7 +13,8 @@ namespace plimsoll {
 bool IsKeptAnnotation(std::string_view key);
 bool IsKeptConfigMap(std::string_view name);
 
-// For the autoscaler's container, the flags that Plimsoll knows. Empty for any other container.
+// For the container of the Cluster Autoscaler or of Karpenter, the flags that Plimsoll knows. Empty
+// for any other container.
 std::vector<std::string> KeptArguments(JsonObject container);
 
 // The warning for a kind that bears on decisions and is not modelled; empty for any other kind.

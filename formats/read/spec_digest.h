@@ -9,12 +9,4 @@ namespace plimsoll {
 // `nodeName`, `hostname`, projected volumes and their mounts, key order, and empty values.
 SpecDigest DigestOfSpec(JsonObject spec);
 
-// Whether a digest covers what may be a secret: environment values, commands, arguments, and the
-// values of HTTP headers, volume attributes and annotations.
-enum class SecretValues : std::uint8_t { kCovered, kLeftOut };
-
-// The template digest that earlier releases saved, which an outline's has replaced. It covers
-// commands, environment, mounts, probes and annotations, and is 0 if the template has none.
-std::uint64_t DigestOfTemplate(JsonObject workload, SecretValues values);
-
 }  // namespace plimsoll

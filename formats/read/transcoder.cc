@@ -229,9 +229,6 @@ void Transcoder::DeviceMembers(const MessageSchema& schema, JsonObject object) {
 
 // eksctl also accepts taints as a map, and numbers and booleans in place of strings.
 void Transcoder::EksctlGroup(const MessageSchema& schema, JsonObject object) {
-  const auto text_of = [](Json value) {
-    return value.is_string() ? std::string(AsText(value)) : simdjson::minify(value);
-  };
   for (const auto member : object) {
     const bool is_map = member.key == "taints" || member.key == "labels" || member.key == "tags";
     if (!is_map || !member.value.is_object()) {
@@ -243,7 +240,7 @@ void Transcoder::EksctlGroup(const MessageSchema& schema, JsonObject object) {
       if (member.key == "tags" && !IsKeptAnnotation(key)) continue;
       kube::Entry entry;
       entry.set_key(std::string(key));
-      entry.set_value(text_of(value));
+      entry.set_value(ScalarText(value));
       out_.Text(number, member.key == "taints"
                             ? TaintFromText(key, entry.value()).SerializeAsString()
                             : entry.SerializeAsString());

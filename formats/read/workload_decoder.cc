@@ -9,8 +9,8 @@
 #include <plimsoll/cluster/own_annotations.h>
 #include <plimsoll/engine/apiserver/apply.h>
 #include <plimsoll/engine/apiserver/outline.h>
+#include <plimsoll/formats/read/format1_digest.h>
 #include <plimsoll/formats/read/outliner.h>
-#include <plimsoll/formats/read/spec_digest.h>
 #include <plimsoll/formats/read/transcoder.h>
 #include <plimsoll/formats/read/workload_decoder.h>
 

@@ -31,7 +31,7 @@ std::vector<Duration> DelaysOf(std::span<const TimedFile> files, Duration durati
     delays[i] = *file.first_date - *earliest->first_date;
   }
   if (starts.size() > 1) {
-    notes.Assume(fmt::format("The files' dates are moved against each other: the run starts at {}.",
+    notes.Assume(fmt::format("The files are not lined up by their dates. The run starts at {}.",
                              ListOf(starts)));
   }
   return delays;

@@ -125,12 +125,7 @@ class ScenarioCompiler {
     std::vector<NamedBytes> files;
     for (const std::string& item : spec.trace().items()) {
       const std::string path = PathOf(item);
-      try {
-        files.push_back({NameOfInput(path), ByteSource::Open(path)});
-      } catch (InputError& error) {
-        error.InFile(path);
-        throw;
-      }
+      WithinFile(path, [&] { files.push_back({NameOfInput(path), ByteSource::Open(path)}); });
     }
     trace_ = ReadTrace(files, options, scenario_.notes);
     if (spec.has_duration()) return;
@@ -239,23 +234,24 @@ class ScenarioCompiler {
 }  // namespace
 
 Scenario ReadScenario(ByteSource bytes, const std::string& name,
-                      const std::filesystem::path& folder, const ReadOptions& options) try {
-  const kube::Scenario source = DecodeScenario(std::move(bytes));
-  Scenario scenario{.name = source.metadata().name(),
-                    .file = name,
-                    .source = source.SerializeAsString(),
-                    .folder = folder};
-  scenario.input_paths.push_back(name == NameOfInput("-") ? "-" : name);
-  WithinField("spec", [&] { ScenarioCompiler(scenario, folder, options).Compile(source.spec()); });
-  return scenario;
-} catch (InputError& error) {
-  error.InFile(name);
-  throw;
+                      const std::filesystem::path& folder, const ReadOptions& options) {
+  return WithinFile(name, [&] {
+    const kube::Scenario source = DecodeScenario(std::move(bytes));
+    Scenario scenario{.name = source.metadata().name(),
+                      .file = name,
+                      .source = source.SerializeAsString(),
+                      .folder = folder};
+    scenario.input_paths.push_back(name == NameOfInput("-") ? "-" : name);
+    WithinField("spec",
+                [&] { ScenarioCompiler(scenario, folder, options).Compile(source.spec()); });
+    return scenario;
+  });
 }
 
 void ReplaceTimedFile(Scenario& scenario, const Setting& file, const ReadOptions& options) {
   auto source = FromWire<kube::Scenario>(scenario.source);
   kube::Scenario::Spec& spec = *source.mutable_spec();
+  if (file.value.empty()) throw InputError(file.flag + " needs a file");
   const std::string path = std::filesystem::absolute(file.value);
   if (file.flag == "trace") {
     spec.mutable_trace()->clear_items();

@@ -17,4 +17,10 @@ Scenario ReadScenario(ByteSource bytes, const std::string& name,
 // {"load", PATH} in place of every load's file. Throws InputError.
 void ReplaceTimedFile(Scenario& scenario, const Setting& file, const ReadOptions& options);
 
+// Whether a name that a sweep varies decides what work there is, so that combinations that differ
+// in it do not compete.
+inline bool NamesWork(std::string_view name) {
+  return name == "scenario" || name == "trace" || name == "load";
+}
+
 }  // namespace plimsoll

@@ -157,4 +157,12 @@ TimeColumn::Meaning TimeColumn::Finish() const {
   return meaning;
 }
 
+std::optional<Duration> ParseUnambiguousDate(const std::string& text) {
+  std::size_t format = 0;
+  const std::optional<Duration> month_first = ParseDate(text, false, format);
+  const std::optional<Duration> day_first = ParseDate(text, true, format);
+  if (month_first && day_first && month_first != day_first) return std::nullopt;
+  return month_first ? month_first : day_first;
+}
+
 }  // namespace plimsoll

@@ -16,7 +16,7 @@ class TimeColumn {
  public:
   static bool IsTime(std::string_view cell);
 
-  // A time if the month comes first, and if the day does. A date counts from 1970.
+  // A cell's time read in two ways: month first, and day first. A date counts from 1970.
   using Readings = std::array<Duration, 2>;
 
   // Reads a time from the current row. `day` is for a file that has the date in a column of its
@@ -53,5 +53,9 @@ class TimeColumn {
   bool has_spans_ = false;
   bool are_all_compact_dates_ = true;
 };
+
+// Reads one date in any of those spellings, as the time since 1970. Absent if it is no date, or if
+// both the day and the month could come first.
+std::optional<Duration> ParseUnambiguousDate(const std::string& text);
 
 }  // namespace plimsoll

@@ -1,7 +1,6 @@
-#include <absl/time/time.h>
-
 #include <plimsoll/base/text.h>
 #include <plimsoll/formats/read/json_stream.h>
+#include <plimsoll/formats/scenario/time_column.h>
 #include <plimsoll/formats/traces/batch_pod.h>
 #include <plimsoll/formats/traces/readers.h>
 
@@ -13,13 +12,10 @@ namespace {
 std::optional<Duration> PhillyTime(Json holder, std::string_view key) {
   const std::string text(TextAt(holder, key));
   if (text.empty() || text == "None") return std::nullopt;
-  std::string spaced = text;
-  std::ranges::replace(spaced, 'T', ' ');
-  absl::Time time;
-  if (!absl::ParseTime("%E4Y-%m-%d %H:%M:%S", spaced, &time, nullptr) ||
-      time == absl::InfiniteFuture() || time == absl::InfinitePast())
+  const std::optional<Duration> time = ParseUnambiguousDate(text);
+  if (!time)
     throw InputError(std::string(key), Quoted(text) + " is not a time such as 2017-10-07 01:11:39");
-  return Duration(absl::ToUnixMicros(time));
+  return time;
 }
 
 // A job runs for as long as all its attempts did, on the machines of the last. Absent if no attempt

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include <fmt/format.h>
@@ -153,9 +152,7 @@ class PodTableReader {
       }
       if (!row.entry.arrival().has_run_time() && endless_count_++ == 0)
         first_endless_line_ = row.line;
-      if (row.entry.at() < std::exchange(last_arrival_, row.entry.at()) && first_early_line_ == 0)
-        first_early_line_ = row.line;
-      draft_.Add(row.entry);
+      draft_.Add(row.entry, row.line);
     }
   }
 
@@ -171,9 +168,9 @@ class PodTableReader {
       notes.Assume(fmt::format("Pods of {} with no end run for ever: {}.", csv_.name(),
                                WithCommas(endless_count_)));
     }
-    if (first_early_line_ > 0)
-      is_openb_ ? notes.Warn(DisorderText(csv_.name(), first_early_line_))
-                : notes.Assume(DisorderText(csv_.name(), first_early_line_));
+    if (draft_.first_early_line > 0)
+      is_openb_ ? notes.Warn(DisorderText(csv_.name(), draft_.first_early_line))
+                : notes.Assume(DisorderText(csv_.name(), draft_.first_early_line));
 
     const std::array read = {
         name_,     namespace_,    priority_class_,  arrival_,       start_,     end_,
@@ -210,10 +207,8 @@ class PodTableReader {
   bool is_openb_ = gpu_share_ && csv_.Find("pod_phase");
   TimeColumn times_;            // All the columns share it, since they spell dates alike.
   std::vector<Row> undecided_;  // They wait until the file shows whether the day comes first.
-  std::int64_t last_arrival_ = std::numeric_limits<std::int64_t>::min();
   std::int64_t endless_count_ = 0;
   long first_endless_line_ = 0;
-  long first_early_line_ = 0;
 };
 
 }  // namespace

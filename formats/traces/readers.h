@@ -18,7 +18,8 @@ namespace plimsoll {
 struct TraceDraft {
   // Notes that the trace lasts at least until `time`, on its own clock.
   void Reach(Duration time) { latest = std::max(latest, time); }
-  void Add(const kube::TraceEntry& entry);
+  // `line` is for a format whose rows should be in order of time.
+  void Add(const kube::TraceEntry& entry, long line = 0);
   // Notes that so many jobs or rows of the file are left out, unless `count` is 0.
   void LeaveOut(std::int64_t count, std::string_view noun, std::string_view why) const;
 
@@ -30,6 +31,8 @@ struct TraceDraft {
   std::optional<Time> first_date;
   Duration earliest = Duration::max();
   Duration latest = Duration::min();
+  Duration last_added = Duration::min();
+  long first_early_line = 0;  // Of the first row that is out of order; 0 if none is.
 };
 
 std::string CutShortText(const std::string& file, long line);

@@ -98,8 +98,6 @@ bool IsSwf(std::string_view start) {
 
 void ReadSwf(ByteSource& bytes, TraceDraft& draft) {
   std::int64_t left_out = 0;
-  std::int64_t last_arrival = 0;
-  bool is_in_order = true;
   long number = 1;
   try {
     for (std::string line; ReadSwfLine(bytes, line); ++number) {
@@ -109,10 +107,7 @@ void ReadSwf(ByteSource& bytes, TraceDraft& draft) {
       if (fields.size() < kSwfFieldCount && bytes.Peek(1).empty() && draft.sorter.count() > 0) {
         draft.notes.Warn(CutShortText(draft.name, number));
       } else if (const auto entry = SwfJob(fields, draft.options)) {
-        if (entry->at() < std::exchange(last_arrival, entry->at()) &&
-            std::exchange(is_in_order, false))
-          draft.notes.Warn(DisorderText(draft.name, number));
-        draft.Add(*entry);
+        draft.Add(*entry, number);
       } else {
         ++left_out;
       }
@@ -121,6 +116,8 @@ void ReadSwf(ByteSource& bytes, TraceDraft& draft) {
     error.AtLine(number);
     throw;
   }
+  if (draft.first_early_line > 0)
+    draft.notes.Warn(DisorderText(draft.name, draft.first_early_line));
   draft.LeaveOut(left_out, "job", "has no known run time or number of processors");
   if (draft.earliest > std::chrono::days(limits::kSimulatedDays))
     draft.trace.origin = draft.earliest;

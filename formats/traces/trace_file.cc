@@ -53,15 +53,19 @@ void ReadTable(NamedBytes& file, TraceFormat format, TraceDraft& draft) {
 
 }  // namespace
 
-void TraceDraft::Add(const kube::TraceEntry& entry) {
+void TraceDraft::Add(const kube::TraceEntry& entry, long line) {
   sorter.Add(entry);
+  if (Duration(entry.at()) < std::exchange(last_added, Duration(entry.at())) &&
+      first_early_line == 0)
+    first_early_line = line;
   earliest = std::min(earliest, Duration(entry.at()));
   Reach(Duration(entry.at() + entry.arrival().run_time()));
 }
 
 void TraceDraft::LeaveOut(std::int64_t count, std::string_view noun, std::string_view why) const {
   if (count > 0)
-    notes.Assume(fmt::format("Of {}, what {} is left out: {}.", name, why, Counted(count, noun)));
+    notes.Assume(fmt::format("In {}, each {} that {} is left out: {}.", name, noun, why,
+                             Counted(count, noun)));
 }
 
 std::string CutShortText(const std::string& file, long line) {

@@ -123,6 +123,7 @@ class WatchReader {
               std::string_view type) {
     const Sighting seen(object);
     const std::string_view kind = TextAt(object, "kind");
+    // It may end lives, so look this one up afterwards.
     NoteRelisting(watch, type, !watch.lives.contains(key), name);
     auto known = watch.lives.find(key);
     const bool is_new = known == watch.lives.end();
@@ -144,7 +145,7 @@ class WatchReader {
 
     // A Node that is being deleted stays, and is billed, until its finalizer is done.
     const bool is_over = type == "DELETED" || (seen.is_over && (kind != "Node" || type.empty()));
-    if (known == watch.lives.end()) {
+    if (is_new) {
       if (is_over) return;
       known = watch.lives
                   .emplace(key, Life{seen,

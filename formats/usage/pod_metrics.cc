@@ -9,7 +9,7 @@
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/object.h>
 #include <plimsoll/cluster/kept_pod.h>
-#include <plimsoll/engine/controllers/usage.h>
+#include <plimsoll/cluster/usage.h>
 #include <plimsoll/formats/usage/pod_metrics.h>
 #include <plimsoll/proto/workload.pb.h>
 

@@ -5,9 +5,10 @@
 #include <re2/re2.h>
 
 #include <plimsoll/base/text.h>
+#include <plimsoll/cluster/usage.h>
 #include <plimsoll/cluster/workloads.h>
-#include <plimsoll/engine/controllers/usage.h>
 #include <plimsoll/formats/usage/pod_owners.h>
+#include <plimsoll/proto/meta.pb.h>
 
 namespace plimsoll {
 

@@ -71,10 +71,6 @@ std::set<std::string> NamespacesInUse(const Cluster& cluster) {
   return names;
 }
 
-bool HasHttpStatus(const InputError& error, int status) {
-  return error.problem().ends_with(fmt::format("HTTP status {}", status));
-}
-
 class PrometheusClient {
  public:
   PrometheusClient(const PrometheusSource& source, UsageStore& store, Notes& notes,

@@ -178,12 +178,11 @@ std::vector<UsageSeries> SeriesOfResult(JsonArray result, const std::string& res
     throw InputError(fmt::format(
         "has series of the clusters {}; choose one in the query, or with --prometheus-label "
         "cluster=NAME",
-        ListOf(std::vector(clusters.begin(), clusters.end()), 3)));
+        ListOf(clusters, 3)));
   }
   if (usable.empty() && resource.empty()) {
     throw InputError(faults.empty() ? "has no series: the query matched nothing"
-                                    : "has only series that " +
-                                          ListOf(std::vector(faults.begin(), faults.end()), 3));
+                                    : "has only series that " + ListOf(faults, 3));
   }
   GuessResources(usable, name, notes);
   return OnePerContainer(std::move(usable));

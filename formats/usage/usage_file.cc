@@ -70,11 +70,10 @@ UsageRows ReadUsageText(std::string text, const std::string& name, const ReadOpt
 
 }  // namespace
 
-UsageRows ReadUsageFile(const std::string& path, const ReadOptions& options, Notes& notes) try {
-  return ReadUsageText(WholeTextOf(ByteSource::Open(path)), NameOfInput(path), options, notes);
-} catch (InputError& error) {
-  error.InFile(NameOfInput(path));
-  throw;
+UsageRows ReadUsageFile(const std::string& path, const ReadOptions& options, Notes& notes) {
+  return WithinFile(NameOfInput(path), [&] {
+    return ReadUsageText(WholeTextOf(ByteSource::Open(path)), NameOfInput(path), options, notes);
+  });
 }
 
 }  // namespace plimsoll

@@ -9,7 +9,8 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/object.h>
-#include <plimsoll/engine/controllers/usage.h>
+#include <plimsoll/cluster/edit_objects.h>
+#include <plimsoll/cluster/usage.h>
 #include <plimsoll/formats/usage/pod_metrics.h>
 #include <plimsoll/formats/usage/usage_store.h>
 #include <plimsoll/formats/usage/usage_summary.h>
@@ -32,10 +33,6 @@ void JoinSeries(std::vector<UsageSeries>& all) {
   }
 }
 
-std::string SomeOf(const std::set<std::string>& names) {
-  return ListOf(std::vector(names.begin(), names.end()), 2);
-}
-
 }  // namespace
 
 void UsageStore::EditUsage(const std::string& workload,
@@ -45,9 +42,7 @@ void UsageStore::EditUsage(const std::string& workload,
   usage->mutable_metadata()->set_namespace_(std::string(Split(workload, "/").at(1)));
   usage->mutable_metadata()->set_name(UsageNameOf(workload));
   edit(*usage);
-  Object object = CompileObject(Kind::kWorkloadUsage, std::move(usage), cluster_.dictionary);
-  const ObjectKey key = object.key;
-  cluster_.objects.Exchange(key, std::move(object));
+  StoreObject(cluster_, Kind::kWorkloadUsage, std::move(usage));
 }
 
 std::optional<PodOwners::Owner> UsageStore::OwnerOfSeries(const UsageSeries& series) {
@@ -127,7 +122,7 @@ void UsageStore::EndSource(const std::string& name) {
               "keep the pod and container labels"
             : fmt::format("has the usage of {}, and the cluster has no such pod or "
                           "workload; is it from another cluster?",
-                          SomeOf(strangers_)))
+                          ListOf(strangers_, 2)))
         .InFile(name);
   }
   Notes& notes = cluster_.notes;
@@ -136,12 +131,12 @@ void UsageStore::EndSource(const std::string& name) {
   if (!guessed_.empty()) {
     notes.Assume(fmt::format(
         "Measured pods that the cluster lacks count for the workload that their name suggests: {}.",
-        SomeOf(guessed_)));
+        ListOf(guessed_, 2)));
   }
   if (!strangers_.empty()) {
     notes.Assume(
         fmt::format("The usage of {} is left out, since no workload of the cluster matches.",
-                    SomeOf(strangers_)));
+                    ListOf(strangers_, 2)));
   }
   if (!guessed_.empty() && !strangers_.empty() && !has_sure_match_)
     notes.Warn(name + " has none of the cluster's own pods, and may be from another cluster.");

@@ -1,6 +1,7 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <random>
 #include <system_error>
 
 #include <fcntl.h>
@@ -10,6 +11,7 @@
 #include <zlib.h>
 
 #include <plimsoll/base/input_error.h>
+#include <plimsoll/base/text.h>
 #include <plimsoll/formats/write/atomic_file.h>
 #include <plimsoll/formats/write/deferred_signals.h>
 #include <plimsoll/formats/write/output_paths.h>
@@ -31,7 +33,7 @@ void AtomicFile::Write(std::string_view bytes) {
 
 bool AtomicFile::CopyTo(int descriptor) const {
   std::array<char, std::size_t{1} << 16> buffer{};
-  gzFile file = gzdopen(dup(descriptor), path_.ends_with(".gz") ? "wb" : "wbT");
+  gzFile file = gzdopen(dup(descriptor), Lowercase(path_).ends_with(".gz") ? "wb" : "wbT");
   bool is_whole = std::fseek(spool_.get(), 0, SEEK_SET) == 0;
   while (is_whole && std::feof(spool_.get()) == 0) {
     const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), spool_.get());
@@ -46,7 +48,8 @@ bool AtomicFile::CopyTo(int descriptor) const {
 
 void AtomicFile::Commit() {
   const DeferredSignals until_the_draft_is_gone;
-  const std::string draft = fmt::format("{}.{}.partial", target_.string(), getpid());
+  const std::string draft =
+      fmt::format("{}.{:08x}.partial", target_.string(), std::random_device()());
   const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) Fail();
   // Keeps the old file's permissions, so that a private file stays private.

@@ -34,17 +34,28 @@ bool IsOpenAs(const std::string& path, int descriptor) {
          S_ISREG(opened.st_mode) && named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
 }
 
+namespace {
+
+void CheckIsNoInput(const OutputPath& output, std::span<const std::string> inputs) {
+  const auto& [name, path] = output;
+  for (const std::string& input : inputs) {
+    if (input == "-" ? !IsOpenAs(path, STDIN_FILENO) : !AreOneFile(path, input)) continue;
+    throw InputError(fmt::format("{} would overwrite {}, which this run reads; name another file",
+                                 name, input == path ? "this file" : NameOfInput(input)))
+        .InFile(path);
+  }
+}
+
+}  // namespace
+
 void CheckOutputPaths(std::span<const OutputPath> outputs, std::span<const std::string> inputs) {
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     const auto& [name, path] = outputs[i];
     if (path.empty()) continue;
     const std::filesystem::path target = TargetOfOutput(path);
-    for (const std::string& input : inputs) {
-      if (input == "-" ? !IsOpenAs(path, STDIN_FILENO) : !AreOneFile(path, input)) continue;
-      throw InputError(fmt::format("{} would overwrite {}, which this run reads; name another file",
-                                   name, input == path ? "this file" : NameOfInput(input)))
-          .InFile(path);
-    }
+    // A file that does not exist yet cannot be an input.
+    if (std::error_code missing; std::filesystem::exists(path, missing))
+      CheckIsNoInput(outputs[i], inputs);
     for (const OutputPath& other : outputs.first(i)) {
       if (other.path.empty()) continue;
       if (target != TargetOfOutput(other.path) && !AreOneFile(path, other.path)) continue;

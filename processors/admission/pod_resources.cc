@@ -43,11 +43,6 @@ std::vector<kube::Container*> AllContainers(kube::PodSpec& spec) {
   return all;
 }
 
-bool IsExtended(std::string_view resource) {
-  return resource.find('/') != std::string_view::npos &&
-         resource.find("kubernetes.io/") == std::string_view::npos;
-}
-
 Requirements RequirementsOf(const kube::Resources& resources) {
   return {ToQuantities(resources.requests()), ToQuantities(resources.limits())};
 }

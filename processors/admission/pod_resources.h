@@ -17,8 +17,6 @@ inline bool IsHugePages(std::string_view resource) { return resource.starts_with
 inline bool IsCpuOrMemory(std::string_view resource) {
   return resource == "cpu" || resource == "memory";
 }
-// Whether this is an extended resource, such as nvidia.com/gpu.
-bool IsExtended(std::string_view resource);
 
 struct Requirements {
   Quantities requests;

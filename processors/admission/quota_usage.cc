@@ -1,5 +1,6 @@
 #include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/cluster/matching.h>
 #include <plimsoll/processors/admission/lookup.h>
 #include <plimsoll/processors/admission/pod_resources.h>
 #include <plimsoll/processors/admission/quota_usage.h>
@@ -51,7 +52,7 @@ Quantities FinishedPodUsage() { return {{"count/pods", Quantity::FromUnits(1)}};
 bool UsesNothing(const Snapshot& snapshot, const Pod& pod) {
   return pod.state == Pod::State::kFinished ||
          (pod.IsTerminating() && pod.node &&
-          HasTaint(snapshot.dictionary()[snapshot.node(pod.node).taints], symbols::kUnreachable));
+          IsUnreachable(snapshot.dictionary(), snapshot.node(pod.node)));
 }
 
 Quantities CountUsage(Snapshot& snapshot, const Object& quota) {
@@ -89,7 +90,7 @@ bool LimitsPods(std::string_view key) {
   if (key.starts_with(kLimits)) return IsCompute(key.substr(kLimits.size()));
   if (key.starts_with(kRequests)) {
     key.remove_prefix(kRequests.size());
-    return IsCompute(key) || IsHugePages(key) || IsExtended(key);
+    return IsCompute(key) || IsHugePages(key) || IsExtendedResource(key);
   }
   return key == "pods" || key == "count/pods" || IsCompute(key) || IsHugePages(key);
 }

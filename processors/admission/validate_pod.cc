@@ -30,7 +30,7 @@ Objection CheckResourceName(std::string_view resource) {
 
 Objection CheckAmount(std::string_view resource, Quantity quantity) {
   if (quantity < Quantity()) return "must be greater than or equal to 0";
-  if (IsExtended(resource) && !quantity.IsWhole()) return "must be an integer";
+  if (IsExtendedResource(resource) && !quantity.IsWhole()) return "must be an integer";
   return {};
 }
 
@@ -48,7 +48,7 @@ void ValidateResources(const std::string& field, const kube::Resources& resource
   ValidateAmounts(field + ".limits", limits, errors);
   ValidateAmounts(field + ".requests", requests, errors);
   for (const auto& [resource, request] : requests) {
-    const bool is_exact = IsExtended(resource) || IsHugePages(resource);
+    const bool is_exact = IsExtendedResource(resource) || IsHugePages(resource);
     const auto limit = limits.find(resource);
     if (limit == limits.end()) {
       if (!is_exact) continue;

@@ -8,15 +8,14 @@
 
 namespace plimsoll {
 
-CombinedPodListProcessor DefaultPodListProcessor(PredicateChecker& checker, NodeFilter node_filter,
+CombinedPodListProcessor DefaultPodListProcessor(Snapshot& snapshot, PredicateChecker& checker,
                                                  Priority expendable_cutoff, bool ignores_env,
                                                  Random* random) {
   CombinedPodListProcessor chain;
   chain.Add(std::make_unique<ClearTPURequests>());
   chain.Add(std::make_unique<FilterOutExpendable>(expendable_cutoff));
   chain.Add(std::make_unique<CurrentlyDrainedNodes>());
-  chain.Add(
-      std::make_unique<FilterOutSchedulable>(checker, std::move(node_filter), ignores_env, random));
+  chain.Add(std::make_unique<FilterOutSchedulable>(snapshot, checker, ignores_env, random));
   chain.Add(std::make_unique<FilterOutDaemonSet>());
   return chain;
 }

@@ -6,7 +6,7 @@
 namespace plimsoll {
 
 // The autoscaler's five processors, in its order. `checker` and `random` outlive the result.
-CombinedPodListProcessor DefaultPodListProcessor(PredicateChecker& checker, NodeFilter node_filter,
+CombinedPodListProcessor DefaultPodListProcessor(Snapshot& snapshot, PredicateChecker& checker,
                                                  Priority expendable_cutoff, bool ignores_env,
                                                  Random* random = nullptr);
 

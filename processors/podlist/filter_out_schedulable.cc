@@ -12,20 +12,8 @@
 
 namespace plimsoll {
 
-NodeSet FilterOutSchedulable::EligibleNodes(const Snapshot& snapshot) const {
-  NodeSet eligible = snapshot.nodes();
-  // Cordoned nodes are excluded even for a pod that tolerates the cordon.
-  for (const NodeId node : snapshot.cordoned_nodes()) eligible.Erase(node);
-  if (node_filter_) {
-    for (const NodeId node : snapshot.nodes()) {
-      if (!node_filter_(snapshot, node)) eligible.Erase(node);
-    }
-  }
-  return eligible;
-}
-
 void FilterOutSchedulable::Process(Snapshot& snapshot, PodList& pending) {
-  ++loop_;
+  const absl::flat_hash_map<PodId, NodeId> hints = std::exchange(*hints_, {});
   if (pending.empty()) return;
   // The real list comes out of a hash map, in another order each loop. The input's order would put
   // whole workloads on the nodes that have room, and leave whole workloads over for new ones.
@@ -35,13 +23,16 @@ void FilterOutSchedulable::Process(Snapshot& snapshot, PodList& pending) {
     std::ranges::stable_sort(pending, std::greater(), priority);
   }
 
-  const NodeSet eligible = EligibleNodes(snapshot);
+  // Cordoned nodes are excluded even for a pod that tolerates the cordon.
+  NodeSet eligible = snapshot.nodes();
+  for (const NodeId node : snapshot.cordoned_nodes()) eligible.Erase(node);
   constexpr std::size_t kSeeds = std::numeric_limits<std::uint32_t>::max();
   ScatteredSearch search(snapshot.nodes(), eligible,
                          random_ != nullptr ? random_->Below(kSeeds) : 0);
   EquivalenceIndex unschedulable(snapshot, ignores_env_);
   const auto find_node = [&](PodId pod) {
-    NodeId node = HintFor(pod);
+    const auto hint = hints.find(pod);
+    NodeId node = hint != hints.end() ? hint->second : NodeId();
     if (eligible.Contains(node) && checker_.Fits(pod, node)) return node;
     if (unschedulable.Find(pod)) return NodeId();
     node = search.Next(checker_.FitOf(pod));
@@ -57,7 +48,7 @@ void FilterOutSchedulable::Process(Snapshot& snapshot, PodList& pending) {
       continue;
     }
     snapshot.Bind(pod, node);
-    if (symbols::HasText(snapshot.node(node).name)) hints_.Reach(pod) = {node, loop_};
+    if (symbols::HasText(snapshot.node(node).name)) (*hints_)[pod] = node;
   }
   pending = std::move(left);
 }

@@ -53,11 +53,6 @@ struct Call {
   std::stop_source stop;
 };
 
-template <typename Result>
-Outcome Unmeasured(Answer<Result> answer) {
-  return OutcomeOf<Result>(std::move(answer), [](const Result& /*result*/) { return Measures(); });
-}
-
 // The values of each flag, such as "--usage".
 using UsageWords = std::map<std::string, Words, std::less<>>;
 
@@ -244,7 +239,7 @@ void BindSimulation(pybind11::module_& module) {
       .def("take_events", [](SteppedRun& run) { return std::exchange(*run.events, {}); })
       .def("finish", [](SteppedRun& run) {
         return run.call.Run(run.before, [&](const Cluster& /*before*/) {
-          return Unmeasured(std::move(run.simulation).Finish());
+          return OutcomeOf(std::move(run.simulation).Finish());
         });
       });
   module.def("parse_span", [](std::string_view text) { return ParseSpan(text).count(); });
@@ -280,7 +275,7 @@ void BindBench(pybind11::module_& module) {
         return call.Run(cluster, [&](Cluster own) {
           results::Bench bench = SummariseBench(call.invocation.request, question, RunsOf(wires));
           own.notes.AddFrom(bench);
-          return Unmeasured<results::Bench>({std::move(bench), std::move(own)});
+          return OutcomeOf<results::Bench>({std::move(bench), std::move(own)});
         });
       });
 }
@@ -357,7 +352,7 @@ void BindSweep(pybind11::module_& module) {
           results::Sweep sweep = SummariseSweep(question, RunsOf(wires));
           for (const std::string& each : warnings) sweep.add_warnings(each);
           own.notes.AddFrom(sweep);
-          return Unmeasured<results::Sweep>({std::move(sweep), std::move(own)});
+          return OutcomeOf<results::Sweep>({std::move(sweep), std::move(own)});
         });
       });
 }

@@ -6,7 +6,7 @@
 
 namespace plimsoll::python {
 
-// Adds the plugins that plugins.py has wrapped. Each wrapper takes dictionaries of columns, and
+// Adds the plugins that _plugins.py has wrapped. Each wrapper takes dictionaries of columns, and
 // returns an array that it has already validated.
 void AddPlugins(const pybind11::dict& adapted, Request& request);
 

@@ -71,7 +71,10 @@ def _on_dask(job: Job, indices: list[int], executor: Any) -> Runs:
 
 
 def _on_any(job: Job, indices: list[int], executor: Executor) -> Runs:
-    """An executor cannot address a worker. But one that lacks the job is the first to be idle."""
+    """Sends the job again whenever a worker turns out to lack it.
+
+    An executor cannot address a worker, but that one is idle first, so it is likely to get the job.
+    """
     key = uuid.uuid4().hex
     running: dict[Future[Any], int | None] = {}
     done: SimpleQueue[Future[Any]] = SimpleQueue()

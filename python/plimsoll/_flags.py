@@ -42,7 +42,7 @@ class Flags(TypedDict, total=False):
     now: datetime | str | None
     # Breaks the ties that the real components break at random
     seed: int | None
-    # Whose scheduler's rules to follow [the newest kubelet's version]
+    # The Kubernetes release to model [the newest kubelet's version]
     kubernetes_version: str | None
     # Whose defaults apply: eks, gke, aks, openshift or none [told from the nodes]
     platform: str | None
@@ -50,7 +50,8 @@ class Flags(TypedDict, total=False):
     autoscaler: str | None
     # Scale by an expander, by karpenter, not at all (fixed), or by a plugin's policy
     policy: str | Sequence[str] | None
-    # Whose rules to follow, 1.31 to 1.37 [its image's tag, else the kubelets' version]
+    # The Cluster Autoscaler release to model, 1.31 to 1.37 [its image's tag, else the kubelets'
+    # version]
     autoscaler_version: str | None
     # Group nodes by this label [their provider's]
     node_group_label: Entries | None
@@ -60,11 +61,11 @@ class Flags(TypedDict, total=False):
     node_pool_limit: Entries | None
     # Instance types and prices: a CSV file or a provider's list. Repeatable
     catalog: Path | Sequence[Path] | None
-    # Whose prices to take from a catalog [the nodes']
+    # The region whose catalog prices apply [the nodes' region]
     region: Entries | None
-    # What you pay less than list prices [0]
+    # Your discount on all list prices [0]
     discount: float | str | None
-    # What commitments take off as well, on all but spot nodes [0]
+    # A further discount on all but spot nodes, as from a savings plan [0]
     on_demand_discount: float | str | None
     # Hourly dollars for nodes without a price [cpu:0.033,memory:0.004,gpu:0.8,spot:0.35]
     rates: Entries | None
@@ -74,7 +75,8 @@ class Flags(TypedDict, total=False):
     water_level_cap: bool | None
     # How many extra nodes --upgrade adds first, or a percentage [the pool's, or the platform's]
     max_surge: int | str | None
-    # How many nodes --upgrade may take away before others replace them [likewise]
+    # How many nodes --upgrade may drain before their replacements exist, or a percentage [the
+    # pool's, or the platform's]
     max_unavailable: int | str | None
     # Run these as well as the default ones
     enable_admission_plugins: Entries | None
@@ -113,15 +115,15 @@ class Flags(TypedDict, total=False):
     allowed_scheduler_names: Entries | None
     # Do not wait for these schedulers to try their pods
     bypassed_scheduler_names: Entries | None
-    # So many unready nodes never stop it [3]
+    # The autoscaler tolerates this many unready nodes, whatever their share [3]
     ok_total_unready_count: int | None
-    # A larger share of unready nodes stops it [45]
+    # The autoscaler stops if a larger share of nodes is unready [45]
     max_total_unready_percentage: float | str | None
     # How long a node counts as starting (from 1.35) [15m]
     max_node_startup_time: timedelta | str | None
     # A node with this taint is still starting
     startup_taint: Entries | None
-    # So is one with a taint whose key starts like this (from 1.36)
+    # A node is still starting if a taint's key has this prefix (from 1.36)
     startup_taint_prefix: Entries | None
     # The older name of --startup-taint
     ignore_taint: Entries | None
@@ -135,9 +137,9 @@ class Flags(TypedDict, total=False):
     balance_similar_node_groups: bool | None
     # How far similar groups' memory may differ [0.015]
     memory_difference_ratio: float | None
-    # How far their allocatable resources may differ [0.05]
+    # How far similar groups' allocatable resources may differ [0.05]
     max_allocatable_difference_ratio: float | None
-    # How far what DaemonSets leave of those may differ [0.05]
+    # How far similar groups' free resources, after DaemonSets, may differ [0.05]
     max_free_difference_ratio: float | None
     # A label in which similar groups may differ
     balancing_ignore_label: Entries | None
@@ -161,7 +163,7 @@ class Flags(TypedDict, total=False):
     scale_down_unready_enabled: bool | None
     # A node with less of its CPU and memory requested may go [0.5]
     scale_down_utilization_threshold: float | None
-    # The same for a GPU node's GPUs [0.5]
+    # A GPU node with less of its GPUs requested may go [0.5]
     scale_down_gpu_utilization_threshold: float | None
     # Leave DaemonSets' pods out of utilisation
     ignore_daemonsets_utilization: bool | None
@@ -169,7 +171,7 @@ class Flags(TypedDict, total=False):
     ignore_mirror_pods_utilization: bool | None
     # A pod of kube-system with no disruption budget keeps its node [true]
     skip_nodes_with_system_pods: bool | None
-    # Until it is this old (from 1.33) [1h]
+    # A kube-system pod older than this no longer keeps its node (from 1.33) [1h]
     blocking_system_pod_distruption_timeout: timedelta | str | None
     # A pod with a hostPath or emptyDir keeps its node [true]
     skip_nodes_with_local_storage: bool | None
@@ -187,16 +189,16 @@ class Flags(TypedDict, total=False):
     max_bulk_soft_taint_count: int | None
     # How long a node is unneeded before it goes; a plan skips this and the next four [10m]
     scale_down_unneeded_time: timedelta | str | None
-    # The same for an unready node [20m]
+    # How long an unready node is unneeded before it goes [20m]
     scale_down_unready_time: timedelta | str | None
     # No node goes for this long after a scale-up [10m]
     scale_down_delay_after_add: timedelta | str | None
-    # Or after another has gone [0s]
+    # No node goes for this long after another has gone [0s]
     scale_down_delay_after_delete: timedelta | str | None
     # How long until a blocked node is judged again [5m]
     unremovable_node_recheck_timeout: timedelta | str | None
     scale_down_delay_after_failure: timedelta | str | None
-    # The delays after adding and deleting hold only that group
+    # Apply the scale-down delays to each group separately
     scale_down_delay_type_local: bool | None
     # Cordon a node, as well as taint it, before its drain [true from 1.34]
     cordon_node_before_terminating: bool | None
@@ -302,13 +304,13 @@ class ResilienceFlags(Flags, total=False):
 class OptimizeFlags(Flags, total=False):
     # The most node groups [8, or as many as are needed]
     max_groups: int | None
-    # Of each node's CPU and memory, to keep free [0]
+    # Keep this share of each node's CPU and memory free [0]
     headroom: float | str | None
     # Keep room to lose any one node or zone
     survive: Entries | None
     # Where nodes may be [today's zones]
     zones: Entries | None
-    # Of each node [today's, or the platform's default]
+    # Each node's disk size [today's, or the platform's default]
     disk: float | str | None
     # Run the pods that today's groups cannot, even at a higher cost
     run_all_pods: bool | None
@@ -320,17 +322,17 @@ class OptimizeFlags(Flags, total=False):
     allow_any_gpu_model: bool | None
     # Also consider burstable types
     allow_burstable: bool | None
-    # Only these: m6i,c7*
+    # Use only these instance families, such as m6i,c7*
     families: Entries | None
-    # None of these
+    # Never use these instance families
     exclude_families: Entries | None
-    # The smallest type
+    # Skip types with fewer cores
     min_cpu: float | str | None
-    # The largest type
+    # Skip types with more cores
     max_cpu: float | str | None
-    # The smallest type
+    # Skip types with less memory
     min_memory: float | str | None
-    # The largest type
+    # Skip types with more memory
     max_memory: float | str | None
 
 
@@ -341,13 +343,13 @@ class SavingsFlags(Flags, total=False):
     allow_karpenter: bool | None
     # The most node groups [8, or as many as are needed]
     max_groups: int | None
-    # Of each node's CPU and memory, to keep free [0]
+    # Keep this share of each node's CPU and memory free [0]
     headroom: float | str | None
     # Keep room to lose any one node or zone
     survive: Entries | None
     # Where nodes may be [today's zones]
     zones: Entries | None
-    # Of each node [today's, or the platform's default]
+    # Each node's disk size [today's, or the platform's default]
     disk: float | str | None
     # A workload may move between amd64 and arm64
     allow_any_architecture: bool | None
@@ -357,17 +359,17 @@ class SavingsFlags(Flags, total=False):
     allow_any_gpu_model: bool | None
     # Also consider burstable types
     allow_burstable: bool | None
-    # Only these: m6i,c7*
+    # Use only these instance families, such as m6i,c7*
     families: Entries | None
-    # None of these
+    # Never use these instance families
     exclude_families: Entries | None
-    # The smallest type
+    # Skip types with fewer cores
     min_cpu: float | str | None
-    # The largest type
+    # Skip types with more cores
     max_cpu: float | str | None
-    # The smallest type
+    # Skip types with less memory
     min_memory: float | str | None
-    # The largest type
+    # Skip types with more memory
     max_memory: float | str | None
 
 

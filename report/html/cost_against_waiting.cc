@@ -52,7 +52,8 @@ void Draw(const results::Sweep& sweep, HtmlPage& page) {
   PlotContenders(
       sweep.compares_plans() ? "Pending pods against cost a month" : "All pods' waits against cost",
       all, !sweep.compares_plans(), 360, page);
-  page.Paragraph("The numbers are the table's. Nothing beats a coloured point.");
+  page.Paragraph(
+      "Each point has the number of its row in the table. The unbeaten ones are coloured.");
 }
 
 void Draw(const results::Bench& bench, HtmlPage& page) {
@@ -62,7 +63,7 @@ void Draw(const results::Bench& bench, HtmlPage& page) {
     numbered.push_back(std::to_string(numbered.size() + 1) + " " + each.name());
   page.Heading("Cost against waiting");
   page.Paragraph("The policies are " + ListOf(numbered, numbered.size()) +
-                 ". Nothing beats a coloured point.");
+                 ". The unbeaten ones are coloured.");
   std::vector<Contender> all;
   for (const results::Bench::Score& each : bench.results()) {
     all.push_back({each.cost(), each.pending_pod_seconds(), each.policy(), each.unbeaten()});

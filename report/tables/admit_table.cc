@@ -24,7 +24,7 @@ std::string AdmitHeadline(const results::Admit& admit) {
                      refused == 1 ? "is" : "are");
 }
 
-Table RefusalTable(const results::Admit& admit) {
+Table RejectedObjectTable(const results::Admit& admit) {
   Table table{{"REFUSED", ">PODS", "WHY"}, {}, std::numeric_limits<int>::max()};
   for (const Judged& each : admit.objects()) {
     if (each.allowed()) continue;
@@ -86,7 +86,7 @@ Table AdmittedPodTable(const results::Admit& admit) {
 
 void Render(const results::Admit& admit, Page& page) {
   page.Headline(AdmitHeadline(admit));
-  page.Add(RefusalTable(admit));
+  page.Add(RejectedObjectTable(admit));
   page.Add(AdmittedPodTable(admit));
 }
 

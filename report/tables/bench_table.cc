@@ -76,13 +76,12 @@ void Render(const results::Bench& bench, Page& page) {
     page.Add(std::move(table));
   }
   page.Paragraph(
-      "* No other policy is clearly better in cost or waiting (all pods' waits added up), and as "
-      "good in "
-      "the other. The figures are means over the seeds, with 95% confidence intervals. The bound "
-      "is the "
-      "least that the work served could have cost. UNDER and OVER are the nodes too few and too "
-      "many, "
-      "as a share of those needed. -o csv and -o json have every metric with its interval.");
+      "* Unbeaten: no other policy matches it in both cost and waiting (all pods' waits added up), "
+      "and clearly beats it in one. The figures are means over the seeds, with 95% confidence "
+      "intervals. The bound is the least that the same work could have cost. UNDER and OVER are "
+      "the shortage and the surplus of nodes, as a share of those needed. JITTER is how much more "
+      "often the node count changes than the need does. -o csv and -o json have every metric with "
+      "its interval.");
 }
 
 }  // namespace plimsoll

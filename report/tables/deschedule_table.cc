@@ -64,7 +64,7 @@ std::string LandingText(const Evicted& first, const std::set<std::string>& nodes
   if (first.outcome() == "Pending") return "stays pending: " + first.why_pending();
   if (first.outcome() == "Lost") return "is lost, since no controller brings it back";
   if (first.outcome() == "NotReplaced") return "is not replaced";
-  const std::string where = ListOf(std::vector(nodes.begin(), nodes.end()), 2);
+  const std::string where = ListOf(nodes, 2);
   if (first.futility() == "SameNode") return "comes back to " + where;
   return fmt::format("lands on {}{}{}", where, first.outcome() == "NewNode" ? " (new)" : "",
                      IsFutile(first) ? ", and is evicted again" : "");
@@ -110,7 +110,7 @@ std::string FewestText(const results::Deschedule::Conflicts& conflicts) {
   }
   return fmt::format("{}, where {} would do{}: {}.", opening, WithCommas(conflicts.fewest_size()),
                      conflicts.exact() ? "" : " (by a heuristic, so perhaps fewer)",
-                     ListOf(std::vector(conflicts.fewest().begin(), conflicts.fewest().end())));
+                     ListOf(conflicts.fewest()));
 }
 
 }  // namespace

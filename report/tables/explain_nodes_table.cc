@@ -80,7 +80,7 @@ std::string NextDisruptionSentence(const results::ExplainNodes& answer) {
   const results::ExplainNodes::Disruption& next = answer.next_disruption();
   std::vector<std::string> launches;
   for (const results::NodeClaim& claim : next.replacements()) launches.push_back(LaunchText(claim));
-  const std::string nodes = ListOf(std::vector(next.nodes().begin(), next.nodes().end()), 3);
+  const std::string nodes = ListOf(next.nodes(), 3);
   return fmt::format("Karpenter's next command ({}) {}, {} a month.", next.reason(),
                      launches.empty()
                          ? "deletes " + nodes
@@ -181,7 +181,7 @@ void Render(const results::ExplainNodes& explanation, Page& page) {
   page.Headline(NodesHeadline(explanation) + FailingDrainsSentence(explanation));
   page.Add(are_few ? NodeByNode(explanation) : ByBlocker(explanation));
   if (const auto& going = explanation.together().nodes(); !are_few && !going.empty()) {
-    page.Paragraph("These can go: " + ListOf(std::vector(going.begin(), going.end()), 3) + ".");
+    page.Paragraph("These can go: " + ListOf(going, 3) + ".");
   }
   page.Paragraph(NextDisruptionSentence(explanation));
   AddProposals(explanation, page);

@@ -27,8 +27,7 @@ std::string PodsHeadline(const results::ExplainPods& explanation) {
   if (fitting > 0) parts.push_back(fmt::format("{} would fit a node now", WithCommas(fitting)));
   if (preempting > 0) parts.push_back(fmt::format("{} can preempt", WithCommas(preempting)));
   if (const int stuck = pending - fitting - preempting; stuck > 0) {
-    parts.push_back(
-        fmt::format("{} cannot be placed on the nodes that there are", WithCommas(stuck)));
+    parts.push_back(fmt::format("{} cannot be placed on any existing node", WithCommas(stuck)));
   }
   return fmt::format("{} pending: {}.", CountAndVerb(pending, "pod", "is", "are"), ListOf(parts));
 }
@@ -77,10 +76,7 @@ void RenderPod(const ExplainedPod& pod, int alike, Page& page) {
   page.Fact("nearest miss", pod.nearest_miss());
   if (const auto& preemption = pod.preemption(); !preemption.node().empty()) {
     page.Fact("preemption",
-              fmt::format(
-                  "evicts {} from {}",
-                  ListOf(std::vector(preemption.victims().begin(), preemption.victims().end()), 3),
-                  preemption.node()));
+              fmt::format("evicts {} from {}", ListOf(preemption.victims(), 3), preemption.node()));
   }
   if (pod.scale_up() != pod.nearest_miss()) page.Fact("autoscaler", pod.scale_up());
   page.Add(NodeTable(pod));

@@ -38,7 +38,7 @@ std::string ScaleUpHeadline(const results::ExplainScaleUp& explanation) {
 std::string_view MeaningOfStage(std::string_view processor) {
   if (processor == "FilterOutExpendable") return "are expendable, or have preempted others";
   if (processor == "CurrentlyDrainedNodes") return "are on nodes that are being drained";
-  if (processor == "FilterOutSchedulable") return "fit nodes that are there or on their way";
+  if (processor == "FilterOutSchedulable") return "fit existing or booting nodes";
   return processor == "FilterOutDaemonSet" ? "belong to DaemonSets" : "";
 }
 

@@ -26,7 +26,7 @@ std::string HeadlineOfOptimum(const results::Optimize& optimum) {
   if (cost.hourly_today() == 0) return text;
   text += fmt::format(" Today's groups settle at {}", today);
   if (optimum.more_pods_count() == 0) return text + ".";
-  return fmt::format("{}, and leave {} pending that these run.", text,
+  return fmt::format("{}, and leave {} pending that the new groups can run.", text,
                      Counted(optimum.more_pods_count(), "pod"));
 }
 
@@ -34,8 +34,8 @@ std::string SettledText(const results::Optimize& optimum) {
   const results::Optimize::Cost& cost = optimum.cost();
   return fmt::format(
       "Left to the scheduler and the autoscaler, these groups settle at {} and {} a month{}. "
-      "That is what you would pay. Packed as in the table they cost {}, and no packing of the "
-      "allowed types costs less than {}.",
+      "That is what you would pay. With the pods packed as tightly as in the NODES column they "
+      "would cost {}, and no packing of the allowed types costs less than {}.",
       Counted(optimum.node_count_settled(), "node"),
       MonthlyText(cost.hourly_settled(), cost.estimated()),
       optimum.settled_pending_count() == 0
@@ -68,10 +68,10 @@ std::string PoolText(const results::Optimize::NodeGroup& group) {
 }
 
 Table NewGroupTable(const results::Optimize& optimum) {
-  Table table{
-      {"INSTANCE TYPE", "CAPACITY", ">NODES", ">CPU", ">MEMORY", ">$/MONTH", ">SETTLES AT", "POOL"},
-      {},
-      30};
+  Table table{{"INSTANCE TYPE", "CAPACITY", ">NODES", ">CPU", ">MEMORY", ">$/MONTH",
+               ">SETTLED NODES", "POOL"},
+              {},
+              30};
   for (const results::Optimize::NodeGroup& group : optimum.node_groups()) {
     table.rows.push_back({group.instance_type(), group.capacity_type(), WithCommas(group.size()),
                           fmt::format("{:.0f}%", 100 * group.cpu_utilization()),
@@ -111,7 +111,7 @@ void Render(const results::Optimize& optimum, Page& page) {
     page.Command(change.command());
   }
   page.Add(OmissionTable("LEFT OUT", optimum.unplaced()));
-  page.Add(OmissionTable("NO SPARE HELPS", optimum.unprotected()));
+  page.Add(OmissionTable("STRANDED DESPITE SPARES", optimum.unprotected()));
 }
 
 }  // namespace plimsoll

@@ -68,6 +68,8 @@ void TextPage::Paragraph(std::string_view text) {
 
 void TextPage::Command(std::string_view text) {
   const std::string printable = Printable(text);
+  // A backslash does not continue a comment.
+  if (printable.starts_with('#')) return Line("  " + printable, "");
   std::string line = " ";
   bool in_quotes = false;  // Inside the shell's single quotes.
   bool in_string = false;  // Inside a JSON string within those quotes.
@@ -76,7 +78,9 @@ void TextPage::Command(std::string_view text) {
       Line(std::exchange(line, "     ") + (in_quotes ? "" : " \\"), "");
     }
     line.append(" ").append(word);
+    bool is_escaped = false;
     for (const char letter : word) {
+      if (std::exchange(is_escaped, !in_quotes && letter == '\\')) continue;
       if (letter == '\'') in_quotes = !in_quotes;
       if (letter == '"') in_string = !in_string;
     }

@@ -29,11 +29,10 @@ std::string SizeSentence(const results::Plan& plan) {
 
 std::string EffectSentence(const results::Plan::Effect& effect) {
   const std::string change = MonthlyChangeText(effect.hourly_cost(), effect.estimated());
-  if (change.ends_with("$0")) return "The changes come to $0 a month. ";
-  return fmt::format("The changes come to {} a month. ",
-                     effect.hourly_cost() > 0
-                         ? change
-                         : "a saving of " + MonthlyText(-effect.hourly_cost(), effect.estimated()));
+  if (change.ends_with("$0")) return "The changes cost $0 a month. ";
+  if (effect.hourly_cost() > 0) return fmt::format("The changes cost {} a month. ", change);
+  return fmt::format("The changes save {} a month. ",
+                     MonthlyText(-effect.hourly_cost(), effect.estimated()));
 }
 
 std::string ChanceSentences(const results::Plan::Effect& effect) {
@@ -44,14 +43,15 @@ std::string ChanceSentences(const results::Plan::Effect& effect) {
   const std::string low = text(effect.hourly_cost_low());
   const std::string high = text(effect.hourly_cost_high());
   if (low == high) return "";
-  std::string range = fmt::format("By chance, the bill can move by {} to {} a month ({}).", low,
-                                  high, Counted(effect.seed_count(), "seed"));
+  std::string range =
+      fmt::format("Depending on random tie-breaks, the bill changes by {} to {} a month ({}).", low,
+                  high, Counted(effect.seed_count(), "seed"));
   if (effect.basis() == "unchanged")
     return "They alter no request, replica count or constraint. " + range;
   if (effect.basis() == "runs") return range;
-  return range + (effect.workloads().empty()
-                      ? " Any effect is too small to tell from chance."
-                      : " That hides the effect, so it is given as the price of the requests.");
+  return range + (effect.workloads().empty() ? " Any effect is too small to tell from chance."
+                                             : " That range hides the effect, so the first figure "
+                                               "is the price of the changed requests.");
 }
 
 Table ChangedWorkloadTable(const results::Plan::Effect& effect) {

@@ -162,7 +162,7 @@ std::vector<std::string> OutageSentences(const results::Resilience& resilience) 
     names.erase(std::ranges::unique(names).begin(), names.end());
     if (!names.empty()) sentences.push_back(fmt::format("{}: {}.", what, ListOf(names, 8)));
   };
-  say("Left with no replica for good", for_good);
+  say("Left with no replica, and not recovering", for_good);
   say("Left with no replica until one starts again", for_a_while);
   say("Lost, since no controller brings them back", lost);
   if (const int anyway = resilience.pending_anyway_count(); anyway > 0) {

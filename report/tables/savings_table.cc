@@ -58,7 +58,8 @@ void Render(const results::Savings& savings, Page& page) {
   page.Add(std::move(passed_over));
   if (!savings.steps().empty())
     page.Paragraph(
-        "Each saving counts on the steps before it. The files go into the folder of --out.");
+        "Each saving assumes that you have taken the steps before it. The files go into the folder "
+        "of --out.");
 }
 
 }  // namespace plimsoll

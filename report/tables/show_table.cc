@@ -36,8 +36,7 @@ std::string PercentText(double part, double whole) {
 }
 
 std::string MachinesText(const results::Show::NodeGroup& group) {
-  std::string text =
-      ListOf(std::vector(group.instance_types().begin(), group.instance_types().end()), 2);
+  std::string text = ListOf(group.instance_types(), 2);
   if (group.spot()) text += text.empty() ? "spot" : ", spot";
   if (group.zones_size() > 1)
     text += fmt::format("{}{} zones", text.empty() ? "" : ", ", group.zones_size());

@@ -19,7 +19,7 @@ std::string WaitSentence(const results::Summary& summary) {
                               (summary.pods_started() == 1 ? " starts" : " start");
   if (summary.pods_started() == 0) return "No pod starts.";
   if (summary.pending_seconds_max() == 0) return started + ", and none waits.";
-  return fmt::format("{}: half within {}, and 99% within {}.", started,
+  return fmt::format("{}. Half wait at most {} for a node, and 99% at most {}.", started,
                      SpanText(summary.pending_seconds_p50()),
                      SpanText(summary.pending_seconds_p99()));
 }
@@ -30,7 +30,8 @@ std::string RunHeadline(const results::Simulate& run) {
       "Over {} the cluster costs {} and peaks at {}. {}", SpanText(summary.duration_seconds()),
       DollarsText(summary.total_cost(), summary.cost_estimated()),
       Counted(summary.peak_node_count(), "node"), WaitSentence(summary));
-  // The workloads are sorted by this time. Only for one with a load is it more than its waits.
+  // Names the workload that is short of pods for longest, which is the first. One without a load is
+  // skipped, since for it that time only repeats its pods' waits.
   for (const results::Simulate::Workload& each : run.workloads()) {
     if (!each.has_elasticity() || each.under_provisioned_seconds() == 0) continue;
     headline +=
@@ -65,8 +66,8 @@ void AddRecorded(const results::Simulate& run, Page& page) {
               fmt::format("{:+}", each.simulated_peak_node_count() - each.peak_node_count())}}});
   page.Paragraph(
       fmt::format("On average the two node counts differ by {:.1f}. If this run has the cluster's "
-                  "real settings, trust a "
-                  "what-if on this recording only where it changes the cost by more than {:.1f}%.",
+                  "real settings, trust a what-if on this recording only where it changes the cost "
+                  "by more than {:.1f}%.",
                   each.mean_node_count_error(), 100 * std::abs(each.cost_error())));
 }
 

@@ -4,6 +4,7 @@
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cloud/prices.h>
+#include <plimsoll/formats/scenario/scenario_file.h>
 #include <plimsoll/report/tables.h>
 #include <plimsoll/report/tables/cells.h>
 
@@ -22,14 +23,7 @@ std::string TiesText(const results::Sweep& sweep, const Combination& best,
     if (&each != &best && (each.*ties)()) others.push_back(SettingsText(sweep, each));
   }
   if (others.empty() || best.run_count() == 1) return "";
-  return fmt::format(" Its {} differs by no more than chance from that of {}.", what,
-                     ListOf(others, 2));
-}
-
-bool VariesWork(const results::Sweep& sweep) {
-  return std::ranges::any_of(sweep.varied(), [](const std::string& name) {
-    return name == "scenario" || name == "trace" || name == "load";
-  });
+  return fmt::format(" Its {} is statistically tied with that of {}.", what, ListOf(others, 2));
 }
 
 // "+$0.10 ±$0.64", and in brackets if chance may explain it.
@@ -57,7 +51,8 @@ void AddComparisons(const results::Sweep& sweep, Page& page) {
          DifferenceText(each.pending_pod_seconds(), each.waiting_differs(), waiting_text)});
   }
   page.Add(std::move(table));
-  page.Paragraph("These differences are taken seed for seed. One in brackets may be chance.");
+  page.Paragraph(
+      "Each difference compares runs with the same seed. One in brackets may be due to chance.");
 }
 
 std::string SweepHeadline(const results::Sweep& sweep, const Combination& cheapest,
@@ -74,10 +69,10 @@ std::string SweepHeadline(const results::Sweep& sweep, const Combination& cheape
     return fmt::format("The mean of {}: {}.", Counted(sweep.runs_size(), "run"),
                        describe(cheapest));
   if (cheapest.upgrade_blocked()) return "The upgrade is blocked in every combination.";
-  if (VariesWork(sweep)) {
+  if (std::ranges::any_of(sweep.varied(), NamesWork)) {
     return fmt::format(
-        "The cheapest is {}, and pods wait least with {}. Only runs of the same work compete for a "
-        "*.",
+        "The cheapest is {}, and pods wait least with {}. A * compares a row only with those of "
+        "the same scenario, trace and load.",
         describe(cheapest), describe(quickest));
   }
   const auto ties = [](const Combination& each) {
@@ -142,9 +137,9 @@ void Render(const results::Sweep& sweep, Page& page) {
 
   const int seeds = rows.front()->run_count();
   page.Paragraph(fmt::format(
-      "* No other is clearly better in cost or {}, and as good in the other. {}",
+      "* Unbeaten: no other row matches it in both cost and {}, and clearly beats it in one. {}",
       sweep.compares_plans() ? "pending pods" : "waiting (all pods' waits added up)",
-      seeds == 1 ? "One seed each; --seeds shows how much is chance."
+      seeds == 1 ? "Each row is one run. Add --seeds 10 to see how much the results vary."
                  : fmt::format("Means of {} seeds, with 95% confidence intervals.", seeds)));
   AddComparisons(sweep, page);
 }

@@ -38,17 +38,10 @@ void Render(const results::Verify& verify, Page& page) {
 
   Table gaps{{">UNCHECKED", "WHY"}};
   for (const results::Verify::Gap& gap : verify.gaps()) {
-    gaps.rows.push_back(
-        {WithCommas(gap.names_size()),
-         fmt::format("{}: {}", gap.reason(),
-                     ListOf(std::vector(gap.names().begin(), gap.names().end()), 3))});
+    gaps.rows.push_back({WithCommas(gap.names_size()),
+                         fmt::format("{}: {}", gap.reason(), ListOf(gap.names(), 3))});
   }
   page.Add(std::move(gaps));
-}
-
-void Render(const results::Capture& capture, Page& page) {
-  page.Headline(fmt::format("Saved {} and {} in {}.", Counted(capture.node_count(), "node"),
-                            Counted(capture.pod_count(), "pod"), capture.file()));
 }
 
 }  // namespace plimsoll

@@ -5,6 +5,7 @@ removes a node in the first loop that is strictly later than the node's wait. Wi
 of 10 minutes, a node that is unneeded from the start therefore goes at 610 seconds.
 """
 
+import itertools
 import json
 
 import pytest
@@ -184,3 +185,13 @@ def test_another_loop_follows_a_scale_up_at_once_from_1_35(tmp_path, version, as
         events=[{"at": "305s", "scale": f"deploy/{name}=1"} for name in "ab"],
     )
     assert log.times("ScaleUp") == asked
+
+
+def test_nodes_that_a_loop_did_not_reach_are_not_taken_to_be_needed(tmp_path):
+    # With this wait a loop stops after 70 unneeded nodes, and 10 go at a time.
+    general, *nodes = pool("general", 200)
+    general["spec"]["maxSize"] = 200
+    log = EventLog(tmp_path, [general, *nodes], flags=["--scale-down-unneeded-time=1m"])
+    times = sorted(set(log.times("ScaleDown")))
+    assert len(log.times("ScaleDown")) == 200
+    assert max(later - earlier for earlier, later in itertools.pairwise(times)) <= 70

@@ -96,6 +96,7 @@ def test_a_flag_goes_to_the_commands_that_have_it(folder):
         ("catalog:", "needs a value"),
         ("--seed=1", "must be a map"),
         ("save: out.json", "only on the command line"),
+        ("out: steps", "only on the command line"),
     ],
 )
 def test_a_mistake_in_it_is_named(folder, text, words):

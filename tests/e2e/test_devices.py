@@ -63,7 +63,7 @@ def test_applied_pods_get_no_more_devices_than_there_are(tmp_path, ask):
     (pending,) = ask("plan", TWO_NODES, "--apply", manifest)["pending"]
     assert "2 cannot allocate all claims" in pending["message"]
     assert (
-        "needs 1 device of class gpu for its claim gpu, but a has 2, less 2 in use"
+        "needs 1 device of class gpu for its claim gpu, but a has 2, of which 2 are in use"
         in pending["why"]
     )
 

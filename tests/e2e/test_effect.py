@@ -96,12 +96,10 @@ def test_neither_the_seed_nor_the_threads_move_the_effect():
 def test_the_first_sentence_is_the_effect_and_not_the_drift(tmp_path):
     saving = -answer("plan", *DUMP, "--requests=all=0.8x")["effect"]["hourlyCost"] * 730
     assert run("plan", *DUMP, "--requests=all=0.8x").stdout.startswith(
-        f"The changes come to a saving of ~${saving:,.0f} a month."
+        f"The changes save ~${saving:,.0f} a month."
     )
     settings = write(tmp_path, [resource("v1", "ConfigMap", "settings", data={"a": "b"})])
-    assert run("plan", *DUMP, "--apply", settings).stdout.startswith(
-        "The changes come to $0 a month."
-    )
+    assert run("plan", *DUMP, "--apply", settings).stdout.startswith("The changes cost $0 a month.")
 
 
 def test_more_replicas_cost_the_nodes_that_they_need(running):

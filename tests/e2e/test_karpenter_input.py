@@ -244,3 +244,11 @@ def test_the_cluster_autoscaler_can_take_over_karpenters_nodes(tmp_path):
 def test_karpenter_needs_something_to_take_over(tmp_path):
     message = error("plan", "-f", write(tmp_path, [node("a")]), "--autoscaler=karpenter")
     assert "neither a NodePool nor an autoscaled node group" in message
+
+
+def test_a_resource_that_only_a_node_claim_names_counts(tmp_path):
+    _, claim = claimed_node("a")
+    claim["status"]["conditions"] = claim["status"]["conditions"][:1]
+    claim["status"]["allocatable"] |= {f"example.com/r{index}": 1 for index in range(40)}
+    path = write(tmp_path, [*TYPES, node_pool(), claim, pod("web")])
+    assert answer("explain", "scale-up", "-f", path)["nodeClaims"] == []

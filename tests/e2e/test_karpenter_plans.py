@@ -189,7 +189,10 @@ def test_spot_to_spot_needs_its_gate_and_fifteen_cheaper_types(running, count, i
     assert [each["why"] for each in row["blockers"]] == (
         []
         if is_enough
-        else ["has too few replacements: 11 cheaper spot types would do, and it needs 15"]
+        else [
+            "has too few replacements: 11 cheaper spot types would do, and spot-to-spot "
+            "consolidation needs 15"
+        ]
     )
 
 

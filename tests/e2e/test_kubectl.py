@@ -63,7 +63,9 @@ def test_a_capture_remembers_what_it_could_not_list(kubectl, tmp_path, suffix):
     first, second = tmp_path / f"first.{suffix}", tmp_path / f"second.{suffix}"
 
     def warns(*words):
-        return any("may not list Pods, so nodes" in each for each in answer(*words)["warnings"])
+        return any(
+            "is not allowed to list Pods, so nodes" in each for each in answer(*words)["warnings"]
+        )
 
     assert warns("capture", first)
     assert warns("plan", "-f", first, "--save", second)

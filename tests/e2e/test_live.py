@@ -84,7 +84,10 @@ def test_the_manuals_role_reads_all_that_matters_and_only_lists(server):
 def test_a_kind_that_may_not_be_listed_is_a_warning(server):
     show = answer("show", "--live", "--context", "newcomer")
     assert [row["podCount"] for row in show["nodes"]] == [1, 0]
-    assert any("may not list PodDisruptionBudgets, so drains" in each for each in show["warnings"])
+    assert any(
+        "is not allowed to list PodDisruptionBudgets, so drains" in each
+        for each in show["warnings"]
+    )
 
 
 def test_a_capture_gives_the_live_answer_and_holds_no_secret(server, tmp_path):

@@ -28,3 +28,10 @@ def test_a_node_that_failed_by_name_is_still_not_removed(running):
     failed = cluster.after("--fail", name)
     assert answer("plan", "-f", failed.path)["removedNodes"] == []
     assert answer("plan", "-f", failed.path, END)["removedNodes"] == [name]
+
+
+def test_a_group_whose_only_zone_is_sold_out_does_not_grow(running):
+    cluster = running(group("g", labels={ZONE: "a"}))
+    after = cluster.after(f"--stock-out={ZONE}=a", [deployment("web", 1)])
+    assert (after.result["nodeCountAfter"], len(after.result["pending"])) == (0, 1)
+    assert after.result["settled"]

@@ -238,3 +238,20 @@ def test_a_node_pool_is_advised_to_allow_smaller_types(aws, tmp_path, command):
     text = change["command"] if command == "optimize" else change["contents"][0]
     assert "nodepool/main" in text
     assert "instance-cpu" in change["action"]
+
+
+@pytest.mark.parametrize(("system", "is_advised"), [("linux", True), ("windows", False)])
+def test_windows_groups_are_not_replaced_by_linux_ones(running, tmp_path, system, is_advised):
+    key, large, small = PLATFORMS["eks"]
+    labels = {key: "main", TYPE: large, "kubernetes.io/os": system}
+    today = running(group("main", cpu=16, labels=labels), deployment("web", 1))
+    catalog = catalog_of(tmp_path, [f"{large},16,65536,0.8", f"{small},2,8192,0.1"])
+    steps = answer("savings", "-f", today.path, "--catalog", catalog)["steps"]
+    assert any(step["kind"] == "node-groups" for step in steps) == is_advised
+
+
+def test_a_minimum_of_the_whole_cluster_is_lowered(running, tmp_path):
+    today = running(group("main", 3, hourlyPrice=1), deployment("web", 1))
+    catalog = catalog_of(tmp_path, ["dear,4,65536,9"])
+    result = answer("savings", "-f", today.path, "--catalog", catalog, "--cores-total=12:100")
+    assert (result["hourlyBefore"], result["hourlyAfter"]) == (3, 1)

@@ -138,3 +138,9 @@ def test_running_pods_of_a_dump_without_conditions_count_as_healthy(running, tmp
         if item["kind"] == "Pod":
             item["status"] = {"phase": "Running"}
     assert answer("plan", "-f", write(tmp_path, dump["items"]))["nodeCountAfter"] == 1
+
+
+def test_without_an_autoscaler_a_node_in_no_group_is_explained(tmp_path):
+    path = write(tmp_path, [group("g", 1), node("member", labels={"pool": "g"}), node("alone")])
+    rows = answer("explain", "nodes", "-f", path, "--autoscaler=none")["nodes"]
+    assert {row["node"]: row["reason"] for row in rows}["alone"] == "NotAutoscaled"

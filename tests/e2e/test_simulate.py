@@ -1,6 +1,7 @@
 """`simulate` and `sweep`, on cases that can be worked out by hand."""
 
 import csv
+import gzip
 import io
 import itertools
 import json
@@ -10,7 +11,7 @@ import subprocess
 import time
 
 import pytest
-from kube import ZONE, budget, cron_job, deployment, group, hpa, pod_spec, rolling
+from kube import ZONE, budget, cron_job, deployment, group, hpa, pod_spec, priority_class, rolling
 from program import PROGRAM, answer, error, run
 
 from cluster import write
@@ -172,7 +173,7 @@ def test_an_outage_of_an_empty_zone_still_keeps_nodes_from_booting(scenario):
         "simulate", scenario(group("general", zones=["a"]), deployment("web", 0), events=events)
     )
     assert result["summary"]["pendingCount"] == 1
-    assert "no such node" in " ".join(result["warnings"])
+    assert "no node matches" in " ".join(result["warnings"])
     assert "zoen" in error(
         "simulate", scenario(group("a"), events=[{"at": "5m", "fail": "zoen=a"}])
     )
@@ -348,3 +349,37 @@ def test_an_interrupted_run_leaves_no_file(scenario, tmp_path):
         process.send_signal(signal.SIGTERM)
     assert process.returncode == -signal.SIGTERM
     assert set(tmp_path.iterdir()) == before
+
+
+def test_a_deleted_hpa_is_no_longer_at_its_maximum(scenario, tmp_path):
+    (tmp_path / "load.csv").write_text("time,value\n0,100\n")
+    path = scenario(
+        group("general", 1, cpu=64),
+        deployment("web", 2),
+        hpa("web", 1, 2, metrics=AT_HALF),
+        load=WEB_LOAD,
+        duration="1h",
+        events=[{"at": "10m", "delete": "hpa/web"}],
+    )
+    (web,) = answer("simulate", path)["workloads"]
+    assert 0 < web["secondsAtMaximum"] <= 600
+
+
+def test_a_placeholder_that_can_never_run_does_not_lower_the_demand(scenario):
+    def elasticity(*more):
+        path = scenario(group("general", 1), deployment("web", 3), *more, duration="1h")
+        return answer("simulate", path)["summary"]["elasticity"]
+
+    room = deployment("room", 1, pod_spec("100", image="pause:3", priorityClassName="low"))
+    assert elasticity(priority_class("low", -1), room) == elasticity()
+
+
+@pytest.mark.parametrize("name", ["trace", "load"])
+def test_a_varied_file_without_a_name_is_refused(scenario, name):
+    assert "needs a file" in error("sweep", scenario(group("general", 1)), f"--vary={name}=")
+
+
+def test_a_suffix_in_capitals_chooses_the_format_too(scenario, tmp_path):
+    log = tmp_path / "EVENTS.CSV.GZ"
+    answer("simulate", scenario(group("general", 1), duration="1h"), "--events", log)
+    assert gzip.decompress(log.read_bytes()).startswith(b"seconds,")

@@ -112,7 +112,9 @@ def test_a_dated_trace_keeps_its_distance_from_a_load(scenario):
 def test_a_load_that_is_moved_against_another_gets_a_note(scenario, other):
     path = scenario(EARLY, other)
     assert steps(path) == [(0, 1), (1, 2), (2, 12)]
-    assert any("moved against each other" in each for each in answer("simulate", path)["assumed"])
+    assert any(
+        "not lined up by their dates" in each for each in answer("simulate", path)["assumed"]
+    )
 
 
 @pytest.mark.parametrize(

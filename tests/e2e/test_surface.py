@@ -17,11 +17,15 @@ require_package()
 import plimsoll  # noqa: E402
 
 PROMISED = Path(__file__).with_name("surface.txt")
+# Newer releases of CLI11 indent a flag further, and a wrapped description further still.
+FLAG_IN_HELP = re.compile(r"^ {2,20}(?:-\w, *)?(--[\w-]+)", re.MULTILINE)
 
 
 def commands(*parent):
     listed = re.search(
-        r"^Subcommands:\n(.*?)\n\n", run(*parent, "--help").stdout + "\n", re.MULTILINE | re.DOTALL
+        r"(?i)^Subcommands:\n(.*?)\n\n",
+        run(*parent, "--help").stdout + "\n",
+        re.MULTILINE | re.DOTALL,
     )
     if not listed:
         return [parent]
@@ -34,9 +38,7 @@ def commands(*parent):
 
 def command_line():
     flags = {
-        " ".join(each): set(
-            re.findall(r"^  (?:-\w,)?(--[\w-]+)", run(*each, "--help").stdout, re.MULTILINE)
-        )
+        " ".join(each): set(FLAG_IN_HELP.findall(run(*each, "--help").stdout))
         for each in commands()
     }
     common = set.intersection(*flags.values())

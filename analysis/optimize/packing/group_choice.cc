@@ -2,6 +2,7 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <set>
 
@@ -43,29 +44,24 @@ Groups Without(Groups groups, GroupId group) {
 // of a bin, and each group wastes half a bin. It is some thousand times as fast as a dive.
 class CostEstimator {
  public:
-  explicit CostEstimator(const Problem& problem) {
+  explicit CostEstimator(const Problem& problem)
+      : unplaced_(problem.items.size(), std::numeric_limits<double>::infinity()) {
     for (const Bin& bin : problem.bins) waste_.Reach(bin.group) = bin.price / 2;
-    for (const Item& item : problem.items) {
-      auto& costs = costs_.emplace_back(waste_.size());
-      std::ranges::fill(costs, std::numeric_limits<double>::infinity());
-      for (const BinId id : item.bins) {
-        const Bin& bin = problem.bins[id];
-        costs[bin.group] = std::min(costs[bin.group], item.count * ShareOf(item, bin) * bin.price);
+    costs_.resize(waste_.size(), unplaced_);
+    for (const ItemId id : problem.items.ids()) {
+      const Item& item = problem.items[id];
+      for (const BinId place : item.bins) {
+        const Bin& bin = problem.bins[place];
+        double& cost = costs_[bin.group][id.index()];
+        cost = std::min(cost, item.count * ShareOf(item, bin) * bin.price);
       }
     }
   }
 
   // Infinite if some item fits none of the groups.
   double CostOf(const Groups& groups) const {
-    const GroupList list = groups.ToVector();
-    double total = 0;
-    for (const GroupId group : list) total += waste_[group];
-    for (const auto& costs : costs_) {
-      double least = std::numeric_limits<double>::infinity();
-      for (const GroupId group : list) least = std::min(least, costs[group]);
-      total += least;
-    }
-    return total;
+    const ItemCosts least = LeastCostsIn(groups);
+    return std::accumulate(least.begin(), least.end(), WasteOf(groups));
   }
 
   // Adds or swaps in the best of `others` for as long as that lowers the estimate.
@@ -76,10 +72,12 @@ class CostEstimator {
       for (const GroupId out : groups) bases.push_back(Without(groups, out));
       std::optional<Groups> best;
       for (const Groups& base : bases) {
+        const ItemCosts least = LeastCostsIn(base);
         for (const GroupId in : others) {
           Groups tried = base;
           tried.Insert(in);
-          const double tried_cost = CostOf(tried);
+          const double tried_cost = std::inner_product(
+              least.begin(), least.end(), costs_[in].begin(), WasteOf(tried), std::plus(), Lesser);
           if (tried_cost >= cost * 0.999) continue;
           cost = tried_cost;
           best = std::move(tried);
@@ -91,7 +89,25 @@ class CostEstimator {
   }
 
  private:
-  // Between the share of a bin that holds only this item, and that of one that others fill up.
+  using ItemCosts = std::vector<double>;
+
+  static double Lesser(double one, double other) { return std::min(one, other); }
+
+  ItemCosts LeastCostsIn(const Groups& groups) const {
+    ItemCosts least = unplaced_;
+    for (const GroupId group : groups)
+      std::ranges::transform(least, costs_[group], least.begin(), Lesser);
+    return least;
+  }
+
+  double WasteOf(const Groups& groups) const {
+    double total = 0;
+    for (const GroupId group : groups) total += waste_[group];
+    return total;
+  }
+
+  // The item's share of a bin: the mean of its share in a bin of only such items, and its share in
+  // a bin that other items fill up.
   static double ShareOf(const Item& item, const Bin& bin) {
     std::int64_t copies = std::numeric_limits<int>::max();
     double mean = 0;
@@ -104,7 +120,8 @@ class CostEstimator {
   }
 
   IdVector<GroupId, double> waste_;
-  std::vector<IdVector<GroupId, double>> costs_;  // For each item.
+  ItemCosts unplaced_;  // Infinite for every item.
+  IdVector<GroupId, ItemCosts> costs_;
 };
 
 class GroupSearch {

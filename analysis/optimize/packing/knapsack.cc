@@ -62,9 +62,10 @@ void Knapsack::Rank() {
       each.weight +=
           weights_[dimension] * static_cast<double>(amount) / static_cast<double>(room_[dimension]);
     }
+    each.yield = each.value / each.weight;
   }
-  std::ranges::sort(candidates_, {}, [](const Candidate& each) {
-    return std::pair(-each.value / each.weight, each.id);
+  std::ranges::sort(candidates_, [](const Candidate& one, const Candidate& other) {
+    return one.yield != other.yield ? one.yield > other.yield : one.id < other.id;
   });
   weight_before_.assign(1, 0);
   value_before_.assign(1, 0);

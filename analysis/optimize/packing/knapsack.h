@@ -38,6 +38,7 @@ class Knapsack {
     double value;
     int most;
     double weight = 0;  // The size in the surrogate dimension, where the bin's capacity is 1.
+    double yield = 0;   // The value per weight.
     int taken = 0;
   };
 
@@ -57,7 +58,7 @@ class Knapsack {
   BinId bin_;
   std::vector<double> weights_;  // One for each dimension, kept from call to call.
 
-  std::vector<Candidate> candidates_;  // Sorted by value per weight, highest first.
+  std::vector<Candidate> candidates_;  // Sorted by yield, highest first.
   std::vector<double> weight_before_;
   std::vector<double> value_before_;
   std::vector<std::int64_t> room_;

@@ -15,15 +15,7 @@ namespace {
 // The label keys in pods' node selectors and node affinity. Zone labels are left out, because a
 // group's members are expected to differ in zone.
 std::set<Symbol> LabelsThatPodsChooseBy(const Dictionary& dictionary) {
-  std::set<Symbol> keys;
-  const auto add = [&](const Selector& selector) {
-    for (const Requirement& requirement : selector.requirements) keys.insert(requirement.key);
-  };
-  for (const CohortId cohort : dictionary.cohorts()) {
-    const NodeSelection& selection = dictionary[dictionary[cohort].shape->selection];
-    add(selection.labels);
-    std::ranges::for_each(selection.terms, add);
-  }
+  std::set<Symbol> keys = LabelsThatPodsRequire(dictionary);
   std::erase_if(keys, [&](Symbol key) { return dictionary[key].ends_with("/zone"); });
   return keys;
 }

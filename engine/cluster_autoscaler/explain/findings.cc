@@ -45,7 +45,8 @@ bool DropFailedRemedies(NodeFindings& node_findings, const std::vector<Unremovab
   bool dropped = false;
   for (auto& [reason, remedies] : node_findings.findings) {
     const auto is_the_same = [&reason = reason](const UnremovableReason& other) {
-      // A remedy that adds or changes a disruption budget is none if a budget then blocks the pod.
+      // A remedy that adds or changes a disruption budget has failed if a budget still blocks the
+      // pod afterwards.
       const bool is_swapped =
           IsOfBudget(other) && (reason.code == unremovable::kSystemPod || IsOfBudget(reason));
       return other.pod == reason.pod && (other.code == reason.code || is_swapped);

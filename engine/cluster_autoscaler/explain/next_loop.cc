@@ -18,8 +18,9 @@ bool MayBeTiedToZone(const Dictionary& dictionary, const Cohort& cohort) {
          std::ranges::any_of(selection.terms, names_zone);
 }
 
-// Holds the pods against every kind of member, as `explain pods` does. That warns where the kind
-// matters. A pod that some kind would help is no longer listed as one that no group can help.
+// Tests the pods against a template from each kind of member, as `explain pods` does, which warns
+// if the choice of member matters. A pod that fits one of them is taken off the list of pods that
+// no group can help.
 void JudgeByEveryMember(StaticAutoscaler& autoscaler, Present now, LoopReport& report) {
   const Snapshot& snapshot = autoscaler.snapshot();
   PodList pods;

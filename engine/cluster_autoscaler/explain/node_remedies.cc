@@ -8,6 +8,7 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/cloud/platform_advice.h>
 #include <plimsoll/cloud/platforms.h>
+#include <plimsoll/cluster/edit_nodes.h>
 #include <plimsoll/config/flags.h>
 #include <plimsoll/engine/autoscaling/unremovable_codes.h>
 #include <plimsoll/engine/cluster_autoscaler/explain/remedy.h>
@@ -63,6 +64,8 @@ Remedy LowerClusterMinimums(const Dictionary& dictionary, Platform platform,
     const auto own = SettingOn(platform, {std::string(total.flag.substr(2)), bounds});
     remedy.text += remedy.text.empty() ? "" : " ";
     remedy.text += own ? own->command : ShellWord(flag + bounds);
+    remedy.totals.push_back({std::string(total.flag.substr(2)),
+                             type.empty() ? bounds : fmt::format("{}:{}", type, bounds)});
     remedy.subject += flag;
     remedy.reach += static_cast<double>(use);
     minimums.emplace_back(total.resource, type, minimum);
@@ -87,11 +90,7 @@ Remedy EnableScaleDown(const Snapshot& snapshot, NodeId id) {
           fmt::format("kubectl annotate {} {}-", ShellWord("node/" + snapshot.cluster().NameOf(id)),
                       snapshot.dictionary()[kScaleDownDisabled]),
           [id](Snapshot& edited, AutoscalerOptions&) {
-            Node node = edited.node(id);
-            LabelSet annotations = edited.dictionary()[node.annotations];
-            annotations.Erase(kScaleDownDisabled);
-            node.annotations = edited.dictionary().Intern(std::move(annotations));
-            edited.UpdateNode(id, node);
+            SetAnnotation(edited, id, kScaleDownDisabled, Symbol());
           }};
 }
 

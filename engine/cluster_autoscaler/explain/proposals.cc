@@ -70,6 +70,20 @@ std::map<std::string, Remedy> CombineRemedies(const SimilarNodes& similar_nodes)
   return combined;
 }
 
+// One command patches a whole workload, but each remedy edits only its own pod, so this visits the
+// remedies of all the pods.
+void ForEachChosenRemedy(std::span<const NodeFindings> all_findings,
+                         const std::map<std::string, Remedy>& combined, auto visit) {
+  for (const NodeFindings& node_findings : all_findings) {
+    ForEachRemedy(node_findings, [&](const Remedy& remedy) {
+      if (remedy.subject.empty() && combined.contains(remedy.text)) visit(remedy);
+    });
+  }
+  for (const auto& [subject, remedy] : combined) {
+    if (!remedy.subject.empty()) visit(remedy);
+  }
+}
+
 std::vector<NodeId> RemovableWith(const RemedyContext& context,
                                   std::span<const NodeFindings> all_findings,
                                   const std::map<std::string, Remedy>& combined) {
@@ -77,17 +91,9 @@ std::vector<NodeId> RemovableWith(const RemedyContext& context,
   const Snapshot::Trial trial(snapshot);
   AutoscalerOptions options = context.options;
   NodeSet asked;
-  for (const NodeFindings& node_findings : all_findings) {
-    asked.Insert(node_findings.node);
-    // One command patches a whole workload, but each remedy edits only its own pod, so apply them
-    // all.
-    ForEachRemedy(node_findings, [&](const Remedy& remedy) {
-      if (remedy.subject.empty() && combined.contains(remedy.text)) remedy.apply(snapshot, options);
-    });
-  }
-  for (const auto& [subject, remedy] : combined) {
-    if (!remedy.subject.empty()) remedy.apply(snapshot, options);
-  }
+  for (const NodeFindings& node_findings : all_findings) asked.Insert(node_findings.node);
+  ForEachChosenRemedy(all_findings, combined,
+                      [&](const Remedy& remedy) { remedy.apply(snapshot, options); });
   ScaleDownPlanner planner(context.view, options);
   std::vector<NodeId> candidates = planner.Candidates();
   std::erase_if(candidates, [&](NodeId node) {
@@ -96,23 +102,14 @@ std::vector<NodeId> RemovableWith(const RemedyContext& context,
   return planner.FindRemovable(candidates);
 }
 
-void AddEdits(const AutoscalerOptions& options, std::span<const NodeFindings> all_findings,
-              const std::map<std::string, Remedy>& combined, ScaleDownInfo::Proposal& proposal) {
-  const auto add = [&](const Remedy& remedy) {
-    if (remedy.setting) return proposal.settings.push_back(*remedy.setting);
-    proposal.edits.emplace_back([apply = remedy.apply, options](Snapshot& snapshot) {
-      AutoscalerOptions unused = options;
-      apply(snapshot, unused);
-    });
-  };
-  for (const NodeFindings& node_findings : all_findings) {
-    ForEachRemedy(node_findings, [&](const Remedy& remedy) {
-      if (remedy.subject.empty() && combined.contains(remedy.text)) add(remedy);
-    });
-  }
-  for (const auto& [subject, remedy] : combined) {
-    if (!remedy.subject.empty()) add(remedy);
-  }
+void AddEdit(const Remedy& remedy, ScaleDownInfo::Proposal& proposal) {
+  if (remedy.setting) proposal.settings.push_back(*remedy.setting);
+  proposal.settings.insert(proposal.settings.end(), remedy.totals.begin(), remedy.totals.end());
+  if (remedy.setting || !remedy.totals.empty()) return;
+  proposal.edits.emplace_back([apply = remedy.apply](Snapshot& snapshot) {
+    AutoscalerOptions unused;
+    apply(snapshot, unused);
+  });
 }
 
 std::string ActionOf(const std::map<std::string, Remedy>& combined) {
@@ -160,7 +157,8 @@ std::vector<ScaleDownInfo::Proposal> Propose(const RemedyContext& context,
     ScaleDownInfo::Proposal& proposal = proposals.emplace_back(
         ScaleDownInfo::Proposal{ActionOf(combined), {}, std::move(removable)});
     for (const auto& [subject, remedy] : combined) proposal.fixes.push_back(remedy.text);
-    AddEdits(context.options, all_findings, combined, proposal);
+    ForEachChosenRemedy(all_findings, combined,
+                        [&](const Remedy& remedy) { AddEdit(remedy, proposal); });
   }
   return proposals;
 }

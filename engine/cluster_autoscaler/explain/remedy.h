@@ -31,6 +31,8 @@ struct Remedy {
   // For a flag: its new value, and its name in a summary if `text` is a platform's long command.
   std::optional<Setting> setting;
   std::string summary;
+  // For a remedy that lowers the cluster's minimums: the new values of those flags.
+  std::vector<Setting> totals;
 
   const std::string& Subject() const { return subject.empty() ? text : subject; }
 };

@@ -5,6 +5,7 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/cloud/platforms.h>
 #include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/compile/requests.h>
 #include <plimsoll/config/flag_values.h>
 #include <plimsoll/engine/cluster_autoscaler/groups/descriptions.h>
 #include <plimsoll/engine/cluster_autoscaler/groups/spellings.h>

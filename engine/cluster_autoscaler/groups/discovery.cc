@@ -99,10 +99,8 @@ void AddFixedGroups(Cluster& cluster, FoundGroups groups) {
   std::vector<std::string> names;
   for (auto& [name, found] : groups) {
     if (found.members.empty()) continue;
-    NodeGroup& group = found.group;
-    group.min_size = group.max_size = group.size = static_cast<int>(found.members.size());
-    group.max_is_assumed = false;
-    group.totals.reset();
+    found.group.size = static_cast<int>(found.members.size());
+    HoldFixed(found);
     names.push_back(name);
     AddGroup(cluster, std::move(found));
   }

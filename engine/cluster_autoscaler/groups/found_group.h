@@ -35,6 +35,8 @@ void CompleteFromInstanceType(Cluster& cluster, Platform platform, FoundGroup& f
 // Guesses the cloud provider's name for the group, from its labels and its members' names.
 void NameAsProviderWould(const Cluster& cluster, FoundGroup& found);
 
+// Makes the group's present size its minimum and its maximum.
+void HoldFixed(FoundGroup& found);
 // Keeps the groups that are described as not autoscaled at their present sizes.
 void HoldFixedWhatIsNotAutoscaled(FoundGroups& groups, Notes& notes);
 void TakeReportedSizes(std::span<const GroupStatus> reported, FoundGroups& groups, Notes& notes);

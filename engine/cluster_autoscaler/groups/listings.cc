@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <plimsoll/cloud/listed_pools.h>
+#include <plimsoll/cloud/location.h>
 #include <plimsoll/cloud/platforms.h>
 #include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/compile/requests.h>
 #include <plimsoll/engine/cluster_autoscaler/groups/descriptions.h>
 #include <plimsoll/engine/cluster_autoscaler/groups/spellings.h>
 

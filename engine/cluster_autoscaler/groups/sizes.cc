@@ -55,14 +55,6 @@ std::vector<FoundGroup*> GroupsDeriving(const std::string& name, FoundGroups& gr
   return {longest};
 }
 
-void HoldFixed(FoundGroup& found) {
-  NodeGroup& group = found.group;
-  group.min_size = group.max_size =
-      found.members.empty() ? group.size : static_cast<int>(found.members.size());
-  group.max_is_assumed = false;
-  group.totals.reset();
-}
-
 void TakeStatus(const GroupStatus& status, FoundGroup& found) {
   NodeGroup& group = found.group;
   const GroupDescription& description = found.description;
@@ -127,8 +119,9 @@ void HoldFixedWhatIsNotAutoscaled(FoundGroups& groups, Notes& notes) {
 }
 
 void TakeReportedSizes(std::span<const GroupStatus> reported, FoundGroups& groups, Notes& notes) {
-  // Each group has one entry. The certain names take theirs first, and then the entries with nodes,
-  // since an empty group that no file describes has none here.
+  // Match each entry of the status to one group. Exact names go first. Of the rest, entries with
+  // nodes go first, because an empty group that no file describes is not in `groups`, and its entry
+  // must not take another's group.
   std::vector<const GroupStatus*> uncertain;
   for (const GroupStatus& status : reported) {
     const std::vector<FoundGroup*> named = GroupsCalled(status.name, groups);
@@ -148,10 +141,11 @@ void TakeReportedSizes(std::span<const GroupStatus> reported, FoundGroups& group
     accounts_for_all_nodes &= status->registered == 0;
   }
   if (!unmatched.empty()) {
-    notes.Warn(fmt::format(
-        "The autoscaler's status lists groups that match none here: {}. If one has no nodes now, "
-        "describe it in a NodeGroup or a listing; else give its NodeGroup that spec.providerName.",
-        ListOf(unmatched)));
+    notes.Warn(
+        fmt::format("The autoscaler's status lists groups that match none here: {}. If such a "
+                    "group is empty, describe it in a NodeGroup or a listing. If it has nodes, set "
+                    "spec.providerName in its NodeGroup to that name.",
+                    ListOf(unmatched)));
   }
   if (accounts_for_all_nodes) HoldFixedWhatIsNotReported(groups, notes);
 }
@@ -188,6 +182,14 @@ void TakeSizes(const NamedBounds& sizes, FoundGroups& groups, Notes& notes) {
                    fmt::format("there is no node group {}; {}", Quoted(sizes.name),
                                names.empty() ? "the input has none"
                                              : "the nearest is " + Nearest(sizes.name, names)));
+}
+
+void HoldFixed(FoundGroup& found) {
+  NodeGroup& group = found.group;
+  group.min_size = group.max_size =
+      found.members.empty() ? group.size : static_cast<int>(found.members.size());
+  group.max_is_assumed = false;
+  group.totals.reset();
 }
 
 }  // namespace plimsoll

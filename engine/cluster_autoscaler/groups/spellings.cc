@@ -2,6 +2,7 @@
 
 #include <plimsoll/cloud/platforms.h>
 #include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/compile/requests.h>
 #include <plimsoll/cluster/taints.h>
 #include <plimsoll/config/flag_values.h>
 #include <plimsoll/engine/cluster_autoscaler/groups/spellings.h>
@@ -56,13 +57,6 @@ void TakeTemplateTags(const Repeated<kube::Annotation>& tags, kube::NodeGroup::S
     }
   }
   *spec.mutable_template_() = Overlaid(spec.template_(), tagged);
-}
-
-void SetAmount(Repeated<kube::Amount>& amounts, std::string_view key, std::string_view quantity) {
-  EraseIf(amounts, [&](const kube::Amount& each) { return each.key() == key; });
-  kube::Amount& amount = *amounts.Add();
-  amount.set_key(std::string(key));
-  amount.mutable_value()->set_text(std::string(quantity));
 }
 
 kube::NodeGroup::Template Overlaid(kube::NodeGroup::Template base,

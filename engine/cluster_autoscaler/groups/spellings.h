@@ -25,10 +25,6 @@ inline std::optional<std::string_view> After(std::string_view prefix, std::strin
   return text.starts_with(prefix) ? std::optional(text.substr(prefix.size())) : std::nullopt;
 }
 
-// Sets `key` in a list of kube::Amount.
-void SetAmount(google::protobuf::RepeatedPtrField<kube::Amount>& amounts, std::string_view key,
-               std::string_view quantity);
-
 // Returns `base` with the labels, taints and resources of `over` added. `over` wins any conflict.
 kube::NodeGroup::Template Overlaid(kube::NodeGroup::Template base,
                                    const kube::NodeGroup::Template& over);

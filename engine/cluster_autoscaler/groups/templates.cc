@@ -6,10 +6,13 @@
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cloud/catalog.h>
+#include <plimsoll/cloud/location.h>
 #include <plimsoll/cloud/machines.h>
 #include <plimsoll/cloud/platforms.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/node_group.h>
+#include <plimsoll/cluster/compile/requests.h>
+#include <plimsoll/cluster/kubernetes_rules.h>
 #include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/node_group_update.h>
 #include <plimsoll/engine/cluster_autoscaler/groups/found_group.h>
@@ -43,7 +46,7 @@ class TemplateMaker {
         spec_(*description_.group.mutable_spec()),
         machine_(description_.machine) {
     machine_.spot = Lowercase(spec_.capacity_type()) == "spot";
-    machine_.kubernetes_minor = KubernetesMinorOf(cluster);
+    machine_.kubernetes_minor = MinorOfNewestKubelet(cluster).value_or(0);
     machine_.is_eks_managed =
         static_cast<bool>(found.group.member_labels.Get(dictionary_.Find(kEksGroupLabel)));
   }
@@ -63,7 +66,8 @@ class TemplateMaker {
       MakeBoots(BootedTemplate(*type, machine_));
     }
     if (type && needs_boots) NoteGuessedPodLimit(*type);
-    // The first type stands only for an empty group, so a saved group must not be held to it.
+    // A group with several instance types uses the first only while it is empty. Clear the type, so
+    // that a saved cluster does not force it on the members.
     if (description_.may_launch_other_types && !found_.members.empty()) spec_.set_instance_type("");
   }
 
@@ -133,7 +137,7 @@ class TemplateMaker {
   // A cloud's node always has a region and a zone, whether or not a file names them.
   void AddTopology(CloudProvider provider, Template& node) {
     std::string region =
-        description_.region.empty() ? std::string(RegionOfNodes(cluster_)) : description_.region;
+        description_.region.empty() ? RegionOfNodes(cluster_) : description_.region;
     if (spec_.zones().empty() && found_.members.empty() && provider != CloudProvider::kUnknown) {
       GuessZones(provider, region);
     }
@@ -167,7 +171,7 @@ class TemplateMaker {
     if (zones.empty()) return;
     spec_.mutable_zones()->Assign(zones.begin(), zones.end());
     cluster_.notes.Assume(fmt::format("The input names no zones for {}, so it is taken to span {}.",
-                                      name(), ListOf(std::vector(zones.begin(), zones.end()))));
+                                      name(), ListOf(zones)));
   }
 
   // GKE keeps pods off the nodes that most images cannot use, or should not take up.

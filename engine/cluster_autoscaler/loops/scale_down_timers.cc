@@ -156,7 +156,7 @@ std::vector<Disruption> ScaleDownTimers::RunOnce(Time now, Time last_change, boo
   std::size_t most = 0;
   const std::vector<Unneeded> unneeded =
       autoscaler_.FindUnneeded({now}, [&](std::vector<NodeId>& candidates) {
-        most = Shortlist(candidates, now);
+        most = std::min(Shortlist(candidates, now), MostUnneeded(autoscaler_.options()));
         examined = candidates;
         return most;
       });

@@ -31,7 +31,7 @@ TimedLoops::TimedLoops(const NodeAutoscalerInputs& inputs, StaticAutoscaler& aut
       options_(autoscaler.options()),
       back_offs_(inputs, options_.back_off),
       scale_down_(autoscaler, inputs.log),
-      is_frequent_(options_.frequent_loops.value_or(options_.rules.loops_frequently)),
+      is_frequent_(options_.LoopsFrequently()),
       skips_idle_loops_(inputs.run.skips_idle_loops),
       next_tick_(start),
       wanted_(start),
@@ -76,7 +76,7 @@ void TimedLoops::TryNextVariant(Time now) {
 }
 
 std::vector<ScaleUpRequest> TimedLoops::ScaleUp(Time now, OpenLoop& loop) {
-  LoopReport report;
+  LoopReport report{.wants_no_scale_up = false};
   const auto can_boot = [this](NodeGroupId group) { return !back_offs_.IsBackedOff(group); };
   std::vector<ScaleUpRequest> requests = autoscaler_.ScaleUp(
       {now},

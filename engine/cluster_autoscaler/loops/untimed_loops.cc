@@ -6,6 +6,7 @@
 #include <plimsoll/cluster/edit_nodes.h>
 #include <plimsoll/engine/cluster_autoscaler/loops/untimed_loops.h>
 #include <plimsoll/engine/cluster_autoscaler/scale_down/deletion.h>
+#include <plimsoll/engine/cluster_autoscaler/scale_down/utilization.h>
 
 namespace plimsoll {
 
@@ -35,10 +36,9 @@ std::vector<Disruption> UntimedLoops::Disrupt(Present now) {
   std::vector<Disruption> deletions;
   NodeSet unneeded;
   for (const Unneeded& each : autoscaler_.FindUnneeded(now)) {
-    const NodeGroup::Overrides& own = snapshot_.group(snapshot_.node(each.node).group).overrides;
-    std::string reason =
-        fmt::format("it is below --scale-down-utilization-threshold={}",
-                    own.utilization_threshold.value_or(options_.scale_down.utilization_threshold));
+    const Utilization use = UtilizationOf(snapshot_, each.node, options_.scale_down, now);
+    std::string reason = fmt::format("it is below --scale-down-{}utilization-threshold={}",
+                                     use.resource == kGpu ? "gpu-" : "", use.threshold);
     deletions.push_back(DeletionOf(each.node, std::move(reason), options_));
     unneeded.Insert(each.node);
   }
@@ -47,7 +47,7 @@ std::vector<Disruption> UntimedLoops::Disrupt(Present now) {
 }
 
 bool UntimedLoops::LoopsBeforeADrainBegins() const {
-  return options_.frequent_loops.value_or(options_.rules.loops_frequently) ||
+  return options_.LoopsFrequently() ||
          options_.scan_interval < options_.scale_down.delay_after_taint;
 }
 

@@ -31,8 +31,8 @@ void WarnOfMissingControllers(const Snapshot& snapshot, const ScaleDownOptions& 
   }
   if (missed.empty()) return;
   notes.Warn(fmt::format(
-      "The input has pods of {} but none of those, so the pods keep their nodes from scale-down "
-      "(ControllerNotFound). If the cluster has them, dump them too.",
+      "The input has no {}, but it has pods that belong to them. Those pods block scale-down "
+      "(ControllerNotFound). If the cluster has these controllers, add them to the dump.",
       ListOf(missed)));
 }
 

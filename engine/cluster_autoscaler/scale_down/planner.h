@@ -51,7 +51,7 @@ class ScaleDownPlanner {
   std::vector<UnremovableReason> ReasonsToKeep(NodeId node);
 
   // The nodes that pass the eligibility checks, such as utilisation. Empty nodes come first, and
-  // the seed decides the rest.
+  // the seed decides the order. A plugin may then reorder them.
   std::vector<NodeId> Candidates();
 
   // Simulates one loop, and returns the first `most` candidates whose pods can move. The pods of

@@ -16,9 +16,11 @@ double RequestedShare(const Snapshot& snapshot, NodeId node, ResourceId resource
   std::int64_t room = snapshot.columns().Allocatable(node, resource);
   std::int64_t counted = snapshot.columns().Requested(node, resource);
   if (room == 0) return 0;
-  if (options.ignore_daemon_sets_utilization || options.ignore_mirror_pods_utilization ||
-      snapshot.HasTerminatingPods(node)) {
+  const bool ignores_any =
+      options.ignore_daemon_sets_utilization || options.ignore_mirror_pods_utilization;
+  if (ignores_any || snapshot.HasTerminatingPods(node)) {
     for (const PodId pod : snapshot.PodsOn(node)) {
+      if (!ignores_any && !snapshot.pod(pod).IsTerminating()) continue;
       const Cohort& cohort = snapshot.cohort(pod);
       const std::int64_t request = AmountOf(cohort.shape->requests, resource);
       const bool is_ignored = (cohort.is_daemon && options.ignore_daemon_sets_utilization) ||

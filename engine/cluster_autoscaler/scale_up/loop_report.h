@@ -7,7 +7,8 @@
 
 #include <plimsoll/engine/autoscaling/scale_up_info.h>
 
-// What one loop of the autoscaler made of a node group. It is recorded only for an explanation.
+// What one loop of the autoscaler made of a node group. It is recorded for an explanation, and for
+// the events of a simulation.
 namespace plimsoll {
 
 struct GroupReport {
@@ -42,6 +43,9 @@ struct LoopReport {
     PodList pods;
     std::vector<PoolVerdict> verdicts;
   };
+
+  // Set by the caller. Filling `no_scale_up` can take longer than the loop itself.
+  bool wants_no_scale_up = true;
 
   Outcome outcome = Outcome::kNoPods;
   int unschedulable_count = 0;  // The number of pods before the first processor.

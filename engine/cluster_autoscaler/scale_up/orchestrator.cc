@@ -107,6 +107,7 @@ void Orchestrator::ReportCandidates(const std::vector<PodList>& pods,
       report.groups[eligible.group].candidate_count += static_cast<int>(equivalent->size());
     }
   }
+  if (!report.wants_no_scale_up) return;
   PodList firsts;
   for (std::size_t i = 0; i < pods.size(); ++i) {
     if (fits_some_group[i]) continue;

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include <plimsoll/base/text.h>
-#include <plimsoll/engine/controllers/usage.h>
+#include <plimsoll/cluster/usage.h>
 #include <plimsoll/engine/descheduler/arguments.h>
 #include <plimsoll/engine/descheduler/cycle.h>
 #include <plimsoll/engine/descheduler/plugins/plugins.h>
@@ -86,7 +86,8 @@ class LowNodeUtilization final : public DeschedulePlugin {
   }
 
  private:
-  // Warns if it has not, and otherwise says what stands in for the nodes' metrics.
+  // Returns whether the input has the usage that `metricsUtilization` needs, and warns if not. If
+  // it has, notes how a node's usage is estimated.
   bool HasItsMetrics(Cycle& cycle) const {
     const LowArgs::Metrics& metrics = args_.metrics_utilization();
     if (!metrics.metrics_server() && metrics.source() != "KubernetesMetrics") {

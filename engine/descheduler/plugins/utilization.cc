@@ -5,7 +5,7 @@
 
 #include <plimsoll/base/input_error.h>
 #include <plimsoll/base/text.h>
-#include <plimsoll/engine/controllers/usage.h>
+#include <plimsoll/cluster/usage.h>
 #include <plimsoll/engine/descheduler/node_fit.h>
 #include <plimsoll/engine/descheduler/plugins/utilization.h>
 #include <plimsoll/engine/descheduler/pod_facts.h>

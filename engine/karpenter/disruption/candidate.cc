@@ -7,13 +7,13 @@
 namespace plimsoll::karpenter {
 namespace {
 
-std::vector<Blocker> NodeBlockersOf(const ClusterState& state, const Host& host) {
+std::vector<UnremovableCode> NodeReasonsOf(const ClusterState& state, const Host& host) {
   const Context& context = state.context();
   if (!host.claim) return {{codes::kNotManaged}};
   if (!host.is_initialized) return {{codes::kNotInitialized}};
   if (host.is_deleting) return {{codes::kBeingDeleted}};
 
-  std::vector<Blocker> blockers;
+  std::vector<UnremovableCode> blockers;
   if (host.is_nominated) blockers.push_back({codes::kNominated});
   if (!context.cloud.CanTerminate(host.node)) blockers.push_back({codes::kUnreachable});
   if (context.dictionary[context.snapshot.node(host.node).annotations].Get(
@@ -24,10 +24,11 @@ std::vector<Blocker> NodeBlockersOf(const ClusterState& state, const Host& host)
   return blockers;
 }
 
-std::vector<Blocker> PolicyBlockersOf(const ClusterState& state, const Candidate& candidate) {
+std::vector<UnremovableCode> PolicyReasonsOf(const ClusterState& state,
+                                             const Candidate& candidate) {
   const NodePool& spec = candidate.pool->spec;
   if (spec.replicas) return {{codes::kStaticPool}};
-  std::vector<Blocker> blockers;
+  std::vector<UnremovableCode> blockers;
   const auto label = [&](Symbol key) { return state.LabelOf(candidate.host, key); };
   if (!candidate.pool->offered->Find(label(symbols::kInstanceType)))
     blockers.push_back({codes::kTypeNotFound});
@@ -64,7 +65,7 @@ Candidate CandidateOf(const ClusterState& state, HostId id) {
   Candidate candidate{.host = id,
                       .pool = host.pool,
                       .price = PriceOfHost(state, id),
-                      .node_blockers = NodeBlockersOf(state, host)};
+                      .node_reasons = NodeReasonsOf(state, host)};
 
   double cost_of_all_pods = 0;
   for (const PodId pod_id : state.PodsOn(id)) {
@@ -76,15 +77,15 @@ Candidate CandidateOf(const ClusterState& state, HostId id) {
       candidate.cost += std::max(0.0, traits.disruption_cost);
     }
     if (IsProtected(pod, traits, state.now().time)) {
-      candidate.pod_blockers.push_back({codes::kDoNotDisrupt, pod_id});
+      candidate.pod_reasons.push_back({codes::kDoNotDisrupt, pod_id});
     } else if (const BudgetHold hold =
                    BudgetHoldOn(context.snapshot, pod_id, traits, context.rules);
                hold != BudgetHold::kNone) {
-      candidate.pod_blockers.push_back(
+      candidate.pod_reasons.push_back(
           {hold == BudgetHold::kSeveral ? codes::kSeveralBudgets : codes::kBudget, pod_id});
     }
   }
-  std::ranges::stable_partition(candidate.pod_blockers, [](const Blocker& each) {
+  std::ranges::stable_partition(candidate.pod_reasons, [](const UnremovableCode& each) {
     return each.code == codes::kDoNotDisrupt;
   });
   candidate.is_empty =
@@ -99,7 +100,7 @@ Candidate CandidateOf(const ClusterState& state, HostId id) {
       !spec.replicas && spec.consolidate_after && host.claim->initialized && !state.IsFresh(id);
   candidate.has_grace_period = host.claim->grace_period.has_value();
   candidate.drift = DriftOf(state, id);
-  candidate.policy_blockers = PolicyBlockersOf(state, candidate);
+  candidate.policy_reasons = PolicyReasonsOf(state, candidate);
   return candidate;
 }
 

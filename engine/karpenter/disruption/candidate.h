@@ -10,24 +10,24 @@
 namespace plimsoll::karpenter {
 
 // One of the reasons in codes.h.
-struct Blocker {
+struct UnremovableCode {
   std::string_view code;
   PodId pod;  // None if it concerns the node.
 };
 
 // What disruption knows of one node before it asks where the node's pods would go.
 struct Candidate {
-  bool IsBlocked() const { return !node_blockers.empty() || !pod_blockers.empty(); }
+  bool IsBlocked() const { return !node_reasons.empty() || !pod_reasons.empty(); }
   bool SuitsEmptiness() const { return !IsBlocked() && is_empty && is_consolidatable; }
-  bool SuitsConsolidation() const { return !IsBlocked() && !is_empty && policy_blockers.empty(); }
+  bool SuitsConsolidation() const { return !IsBlocked() && !is_empty && policy_reasons.empty(); }
   bool SuitsDrift() const {
-    return drift && node_blockers.empty() && (pod_blockers.empty() || has_grace_period);
+    return drift && node_reasons.empty() && (pod_reasons.empty() || has_grace_period);
   }
 
   HostId host;
   const Pool* pool = nullptr;
   double price = 0;
-  double cost = 1;  // How much upset its pods' eviction is.
+  double cost = 1;  // The disruption cost: 1, plus the cost of evicting each pod that has to move.
   double rank = 0;  // The highest is tried first.
   bool has_movable_pods = false;
   bool is_empty = false;
@@ -35,10 +35,10 @@ struct Candidate {
   bool has_grace_period = false;
   std::optional<Drift> drift;
 
-  // Each is in the order in which Karpenter looks. The last bear only on consolidation.
-  std::vector<Blocker> node_blockers;
-  std::vector<Blocker> pod_blockers;
-  std::vector<Blocker> policy_blockers;
+  // Each list is in the order of Karpenter's checks. The third holds back only consolidation.
+  std::vector<UnremovableCode> node_reasons;
+  std::vector<UnremovableCode> pod_reasons;
+  std::vector<UnremovableCode> policy_reasons;
 };
 
 Candidate CandidateOf(const ClusterState& state, HostId host);

@@ -51,9 +51,9 @@ std::optional<Drift> DriftOf(const ClusterState& state, HostId id) {
   if (hash && hash != pool.spec.hash &&
       context.dictionary[annotations.Get(context.keys.pool_hash_version)] == kHashVersion)
     return Drift{"NodePoolDrifted", since};
-  if (const Symbol key = context.table.ConflictOf(context.table.Of(claim.node.labels),
-                                                  pool.spec.requirements, Unset::kIsMissing))
-    return Drift{"RequirementsDrifted", since, key};
+  if (context.table.ConflictOf(context.table.Of(claim.node.labels), pool.spec.requirements,
+                               Unset::kIsMissing))
+    return Drift{"RequirementsDrifted", since};
 
   const bool is_spared =
       context.rules.spares_young_unknown_types && now - claim.created <= std::chrono::hours(1);

@@ -11,7 +11,6 @@ namespace plimsoll::karpenter {
 struct Drift {
   std::string_view reason;  // As in the condition Drifted: "RequirementsDrifted".
   Time since;
-  Symbol key;  // The label at fault, if one is.
 };
 
 // Absent if the host has not drifted, or has no claim or no pool.

@@ -53,7 +53,7 @@ CommandFinder::CommandFinder(const ClusterState& state, bool needs_launch)
   candidates_.reserve(state.hosts().size());
   for (const HostId id : state.hosts().ids()) {
     candidates_.Add(CandidateOf(state, id));
-    if (candidates_.back().node_blockers.empty()) by_rank_.push_back(&candidates_.back());
+    if (candidates_.back().node_reasons.empty()) by_rank_.push_back(&candidates_.back());
   }
   std::ranges::sort(by_rank_, std::greater(), [&](const Candidate* each) {
     return std::pair(each->rank, context_.lottery.TicketOf(state[each->host].node));

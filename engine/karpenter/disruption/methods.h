@@ -35,11 +35,12 @@ class CommandFinder {
   // The command of the first method that has one.
   std::optional<Command> FindFirst();
 
-  // Whether the last Find judged every candidate, and had any. The method may then rest.
+  // Whether the last Find had candidates, and no budget held any of them back. If it then found
+  // nothing, Karpenter skips the method until the cluster changes, or for five minutes.
   bool has_judged_all() const { return has_judged_all_; }
 
-  // What is left of a command for these nodes when Karpenter checks it after its wait. `types` are
-  // the instance types of its replacement. Absent if nothing is.
+  // Checks a command again after Karpenter's 15-second wait. Returns the nodes that may still go,
+  // or nothing if the command is dropped. `types` are the instance types of its replacement.
   std::optional<std::vector<HostId>> Validate(Method method, std::span<const HostId> hosts,
                                               std::span<const Symbol> types);
 

@@ -49,7 +49,8 @@ class MovePlanner {
   Move Simulate(CandidateList candidates, bool is_consolidation);
   void KeepCheaperTypes(CandidateList candidates, Move& move) const;
   void AvoidSameTypes(CandidateList candidates, Move& move) const;
-  // Refuses the move if it is not worth its upset to each pool with the policy Balanced.
+  // Refuses the move if, for a pool with the policy Balanced, the saving is too small for the pods
+  // that it evicts.
   void CheckBalance(CandidateList candidates, Move& move);
 
   const ClusterState& state_;

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <plimsoll/base/text.h>
+#include <plimsoll/cluster/matching.h>
 #include <plimsoll/engine/karpenter/explain/explain.h>
 
 namespace plimsoll::karpenter {
@@ -46,15 +47,8 @@ void AuditTypes(Context& context, const Pool& pool) {
 
 void AuditLabels(Context& context, const Pool& pool) {
   const Dictionary& dictionary = context.dictionary;
-  std::set<Symbol> used;
+  std::set<Symbol> used = LabelsThatPodsRequire(dictionary);
   for (const auto& [key, set] : context.table[pool.spec.requirements].entries) used.insert(key);
-  for (const CohortId cohort : dictionary.cohorts()) {
-    const NodeSelection& selection = dictionary[dictionary.ShapeOf(cohort).selection];
-    for (const Requirement& each : selection.labels.requirements) used.insert(each.key);
-    for (const Selector& term : selection.terms) {
-      for (const Requirement& each : term.requirements) used.insert(each.key);
-    }
-  }
   for (const Symbol key : pool.offered->list().unknown_labels) {
     if (used.contains(key) && key != symbols::kRegion)
       context.snapshot.notes().Warn(fmt::format(

@@ -14,7 +14,7 @@
 #include <plimsoll/engine/apiserver/eviction.h>
 #include <plimsoll/engine/karpenter/disruption/codes.h>
 #include <plimsoll/engine/karpenter/explain/finding_text.h>
-#include <plimsoll/engine/karpenter/explain/refusal_text.h>
+#include <plimsoll/engine/karpenter/explain/fit_status_text.h>
 
 namespace plimsoll::karpenter {
 namespace {
@@ -138,8 +138,8 @@ class FindingWriter {
   }
 
   std::string DrainText() const {
-    if (candidate_.pod_blockers.empty() || candidate_.has_grace_period) return "";
-    const Blocker& first = candidate_.pod_blockers.front();
+    if (candidate_.pod_reasons.empty() || candidate_.has_grace_period) return "";
+    const UnremovableCode& first = candidate_.pod_reasons.front();
     return fmt::format(", but its drain waits for {}, which has {}",
                        context_.snapshot.cluster().NameOf(first.pod),
                        first.code == codes::kDoNotDisrupt
@@ -177,7 +177,7 @@ class FindingWriter {
     const std::string why = move.uninitialized
                                 ? fmt::format("would go to {}, which is not initialized",
                                               dictionary_[state_[move.uninitialized].name])
-                                : NearestRefusalText(state_, pod, move.stranded.refusals);
+                                : NearestFitStatusText(state_, pod, move.stranded.refusals);
     const std::string name = context_.snapshot.cluster().NameOf(pod);
     const bool is_drift = finding_.reason == Reason::kDrifted && candidate_.drift;
     return {fmt::format("{} a pod with no place: {} {}",
@@ -209,8 +209,9 @@ class FindingWriter {
               dictionary_[move.key])};
     }
     if (code == codes::kFewSpotTypes) {
-      return {fmt::format("has too few replacements: {} would do, and it needs {}",
-                          Counted(count, "cheaper spot type"), kLeastSpotTypes),
+      return {fmt::format(
+                  "has too few replacements: {} would do, and spot-to-spot consolidation needs {}",
+                  Counted(count, "cheaper spot type"), kLeastSpotTypes),
               fmt::format("SpotToSpotConsolidation requires {} cheaper instance type options than "
                           "the current candidate to consolidate, got {}",
                           kLeastSpotTypes, count)};

@@ -17,7 +17,7 @@
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/karpenter/explain/describe_claim.h>
 #include <plimsoll/engine/karpenter/explain/explain.h>
-#include <plimsoll/engine/karpenter/explain/refusal_text.h>
+#include <plimsoll/engine/karpenter/explain/fit_status_text.h>
 #include <plimsoll/engine/karpenter/loops/actions.h>
 #include <plimsoll/engine/karpenter/provisioning/provisioner.h>
 
@@ -28,7 +28,7 @@ std::string IgnoredText(const std::string& why) {
   return "is ignored by Karpenter, because it " + why;
 }
 
-RaisableLimit RaisableLimitOf(const Context& context, const Refusal& refusal) {
+RaisableLimit RaisableLimitOf(const Context& context, const FitStatus& refusal) {
   const std::string pool(context.dictionary[refusal.pool->spec.name]);
   const std::string resource(refusal.resource ? context.dictionary[refusal.resource] : "nodes");
   const std::string prefix = fmt::format("{}:{}=", pool, resource);
@@ -57,20 +57,20 @@ RaisableLimit RaisableLimitOf(const Context& context, const Refusal& refusal) {
       prefix, {"node-pool-limit", prefix + std::to_string(limits::kAmount)}, just_enough, command};
 }
 
-ScaleUpInfo InfoOf(const ClusterState& state, PodId pod, std::span<const Refusal> refusals) {
+ScaleUpInfo InfoOf(const ClusterState& state, PodId pod, std::span<const FitStatus> refusals) {
   ScaleUpInfo info;
-  if (refusals.empty()) info.ignored = NearestRefusalText(state, pod, refusals);
-  for (const Refusal& refusal : refusals) {
+  if (refusals.empty()) info.ignored = NearestFitStatusText(state, pod, refusals);
+  for (const FitStatus& refusal : refusals) {
     PoolVerdict verdict{.group = refusal.pool->group,
                         .node = {.group = refusal.pool->group},
-                        .text = RefusalText(state, pod, refusal)};
-    if (refusal.type == Refusal::Type::kLimit) {
+                        .text = FitStatusText(state, pod, refusal)};
+    if (refusal.type == FitStatus::Type::kLimit) {
       verdict.skipped = {SkipReason::Type::kOtherLimit};
       info.limits.push_back(RaisableLimitOf(state.context(), refusal));
     } else {
       verdict.status.reasons = {verdict.text};
       verdict.status.distance =
-          static_cast<int>(Refusal::Type::kNone) - static_cast<int>(refusal.type);
+          static_cast<int>(FitStatus::Type::kNone) - static_cast<int>(refusal.type);
     }
     info.pools.push_back(std::move(verdict));
   }
@@ -101,11 +101,11 @@ void DescribePass(const ClusterState& state, const Pass& pass, bool names_pods,
     *explanation.add_node_claims() = DescribeClaim(state, claim, names_pods);
   for (const auto& [pod, refusals] : pass.unplaced) {
     std::vector<std::string> reasons;
-    for (const Refusal& each : refusals)
+    for (const FitStatus& each : refusals)
       reasons.push_back(fmt::format("{}: {}", context.dictionary[each.pool->spec.name],
-                                    RefusalText(state, pod, each)));
+                                    FitStatusText(state, pod, each)));
     AddUnschedulable(context.snapshot, pod, std::move(reasons),
-                     NearestRefusalText(state, pod, refusals), explanation);
+                     NearestFitStatusText(state, pod, refusals), explanation);
   }
 
   int count = 0;
@@ -187,9 +187,7 @@ std::vector<ScaleUpRequest> ExplainLoop(Context& context, Present now,
       explanation->set_remark("Karpenter waits until each of its NodeClaims has been launched.");
     return {};
   }
-  DomainCounter counter(state);
-  Pass pass = RunPass(counter, WaitingPods(state), {.explains = explanation != nullptr});
-  std::ranges::copy(StaticClaims(state), std::back_inserter(pass.claims));
+  const Pass pass = RunProvisioning(state, /*explains=*/explanation != nullptr);
   if (explanation != nullptr) DescribePass(state, pass, names_pods, *explanation);
   return RequestsFor(state, pass.claims);
 }

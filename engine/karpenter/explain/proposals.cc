@@ -75,7 +75,7 @@ void TryTogether(Context& context, Present now, std::span<Attempt> attempts) {
     const double saving = after.IsRemovable() ? SavingOf(state, after.move) : 0;
     for (std::size_t i = 0; i < remedies.size(); ++i) {
       UnremovableReason& reason = node->verdict->reasons[i];
-      const auto is_same = [&](const Blocker& each) {
+      const auto is_same = [&](const UnremovableCode& each) {
         return each.code == reason.code && each.pod == reason.pod;
       };
       const bool is_cleared =

@@ -20,8 +20,8 @@ struct HeldNode {
 // Tries the remedies, and writes into each verdict those that clear a reason, and what they save.
 void TryRemedies(Context& context, Present now, std::span<HeldNode> nodes);
 
-// Gathers the nodes that like remedies free, and finds how many of each lot can go together.
-// `already` are the nodes that the snapshot has lost in an enclosing trial.
+// Groups the nodes by the kinds of remedy that free them, and finds how many of each group can go
+// together. `already` are the nodes that the snapshot has lost in an enclosing trial.
 std::vector<ScaleDownInfo::Proposal> Propose(Context& context, Present now,
                                              std::span<const HeldNode> nodes,
                                              const Removals& already);

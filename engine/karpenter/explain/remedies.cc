@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <plimsoll/base/text.h>
+#include <plimsoll/cluster/edit_nodes.h>
 #include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/cluster/readable_amounts.h>
 #include <plimsoll/engine/autoscaling/budget_fixes.h>
@@ -112,9 +113,9 @@ void AddWiderRequirements(const Pool& pool, std::vector<Remedy>& remedies) {
 }
 
 // Raises a limit by the capacity of the node that is to be replaced.
-std::optional<Remedy> RaiseLimit(const ClusterState& state, const Refusal& refusal,
+std::optional<Remedy> RaiseLimit(const ClusterState& state, const FitStatus& refusal,
                                  const Host& host) {
-  if (refusal.type != Refusal::Type::kLimit || !refusal.resource) return std::nullopt;
+  if (refusal.type != FitStatus::Type::kLimit || !refusal.resource) return std::nullopt;
   const Dictionary& dictionary = state.context().dictionary;
   const std::string resource(dictionary[refusal.resource]);
   const std::string amount =
@@ -149,7 +150,7 @@ std::vector<Remedy> MoveRemedies(const ClusterState& state, const Candidate& can
   if (move.refusal == codes::kSmallSaving) return {ConsolidateUnderutilized(*candidate.pool)};
 
   std::vector<Remedy> remedies;
-  for (const Refusal& refusal : move.stranded.refusals) {
+  for (const FitStatus& refusal : move.stranded.refusals) {
     if (std::optional<Remedy> remedy = RaiseLimit(state, refusal, state[candidate.host]))
       remedies.push_back(std::move(*remedy));
   }
@@ -163,11 +164,7 @@ std::vector<Remedy> MoveRemedies(const ClusterState& state, const Candidate& can
 
 Remedy UnprotectNode(const Context& context, NodeId id) {
   const auto apply = [id, key = context.keys.do_not_disrupt](Snapshot& snapshot) {
-    Node node = snapshot.node(id);
-    LabelSet annotations = snapshot.dictionary()[node.annotations];
-    annotations.Erase(key);
-    node.annotations = snapshot.dictionary().Intern(std::move(annotations));
-    snapshot.UpdateNode(id, node);
+    SetAnnotation(snapshot, id, key, Symbol());
   };
   return {{"take do-not-disrupt off", "node",
            fmt::format("kubectl annotate {} {}-",
@@ -201,7 +198,8 @@ std::vector<Remedy> RemediesFor(Judge& judge, const Verdict& verdict,
   } else if (code == codes::kSeveralBudgets) {
     fix = KeepOneBudget(context.snapshot, finding.pod);
   }
-  return fix ? std::vector<Remedy>{{std::move(*fix)}} : std::vector<Remedy>();
+  if (!fix) return {};
+  return {Remedy{std::move(*fix)}};
 }
 
 }  // namespace plimsoll::karpenter

@@ -34,7 +34,8 @@ Verdict Judge::VerdictOn(HostId id) {
   std::vector<Verdict::Finding>& findings = verdict.findings;
   // Whatever else holds the node shows only once its own annotation is set aside.
   Candidate candidate = verdict.candidate;
-  for (const Blocker& each : std::exchange(candidate.node_blockers, {})) findings.push_back({each});
+  for (const UnremovableCode& each : std::exchange(candidate.node_reasons, {}))
+    findings.push_back({each});
   if (!findings.empty() && findings.back().code != codes::kDoNotDisrupt) return verdict;
 
   std::map<Reason, std::shared_ptr<const Move>> failed;
@@ -55,16 +56,17 @@ Verdict Judge::VerdictOn(HostId id) {
     }
   }
 
-  // Only the last is worth lifting, since a saving does more for the user than a replacement for
-  // drift.
+  // If budgets hold back several methods, only the last gets a remedy. Consolidation comes after
+  // drift, and it is the one that saves money.
   for (const Reason each : over_budget)
     findings.push_back({{codes::kPoolBudget}, each == over_budget.back(), each});
   const bool is_decisive = over_budget.empty();
   if (failed.contains(Reason::kDrifted))
     findings.push_back({{codes::kNoPlace}, false, Reason::kDrifted, failed[Reason::kDrifted]});
-  for (const Blocker& each : candidate.pod_blockers) findings.push_back({each, is_decisive});
+  for (const UnremovableCode& each : candidate.pod_reasons) findings.push_back({each, is_decisive});
   if (std::ranges::count(over_budget, Reason::kEmpty) == 0) {
-    for (const Blocker& each : candidate.policy_blockers) findings.push_back({each, is_decisive});
+    for (const UnremovableCode& each : candidate.policy_reasons)
+      findings.push_back({each, is_decisive});
   }
 
   // The move is worked out even for a blocked node, so that nobody lifts a blocker in vain.

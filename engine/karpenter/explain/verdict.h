@@ -13,7 +13,7 @@ namespace plimsoll::karpenter {
 
 // What Karpenter would do with one node if it were the only candidate.
 struct Verdict {
-  struct Finding : Blocker {
+  struct Finding : UnremovableCode {
     // False if the node would go by another method, once the other findings were cleared.
     bool is_decisive = true;
     std::optional<Reason> reason;  // The method that it stops, for a budget or a move.

@@ -13,7 +13,7 @@
 #include <plimsoll/cluster/readable_amounts.h>
 #include <plimsoll/engine/karpenter/explain/explain.h>
 #include <plimsoll/engine/karpenter/explain/finding_text.h>
-#include <plimsoll/engine/karpenter/explain/refusal_text.h>
+#include <plimsoll/engine/karpenter/explain/fit_status_text.h>
 #include <plimsoll/engine/karpenter/provisioning/provisioner.h>
 
 namespace plimsoll::karpenter {
@@ -106,7 +106,7 @@ void CheckPendingPods(const ClusterState& state,
     check.observed = event->second->message();
     check.predicted = failure == pass.unplaced.end()
                           ? "Karpenter finds it a node"
-                          : "it " + NearestRefusalText(state, pod, failure->refusals);
+                          : "it " + NearestFitStatusText(state, pod, failure->refusals);
   }
 }
 

@@ -13,6 +13,7 @@
 #include <plimsoll/cloud/machines.h>
 #include <plimsoll/cloud/platforms.h>
 #include <plimsoll/cloud/prices.h>
+#include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/cluster/export.h>
 #include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/readable_amounts.h>

@@ -10,14 +10,6 @@
 
 namespace plimsoll::karpenter {
 
-template <typename Message>
-void StoreObject(Cluster& cluster, Kind kind, Message message) {
-  Object object =
-      CompileObject(kind, std::make_shared<const Message>(std::move(message)), cluster.dictionary);
-  const ObjectKey key = object.key;
-  cluster.objects.Exchange(key, std::move(object));
-}
-
 // Stores a NodePool that stands for the node groups of one pool of the platform's, and gives it
 // their nodes. `selected` are the labels that pods choose nodes by. With `describes_types`, it also
 // stores the groups' instance types. Returns false if nothing shows what the groups' nodes are

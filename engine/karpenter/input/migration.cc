@@ -18,6 +18,7 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/cloud/platforms.h>
 #include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/cluster/group_status.h>
 #include <plimsoll/cluster/matching.h>
 #include <plimsoll/engine/karpenter/input/derived_pool.h>
@@ -42,14 +43,11 @@ std::string AsObjectName(std::string_view text) {
 }
 
 std::set<Symbol> LabelsThatPodsSelect(const Dictionary& dictionary) {
-  std::set<Symbol> keys;
+  std::set<Symbol> keys = LabelsThatPodsRequire(dictionary);
   for (const CohortId cohort : dictionary.cohorts()) {
     const Shape& shape = dictionary.ShapeOf(cohort);
-    std::vector<Selector> selectors = dictionary[shape.selection].terms;
-    selectors.push_back(dictionary[shape.selection].labels);
-    for (const NodePreference& each : shape.node_preferences) selectors.push_back(each.term);
-    for (const Selector& selector : selectors) {
-      for (const Requirement& each : selector.requirements) keys.insert(each.key);
+    for (const NodePreference& preference : shape.node_preferences) {
+      for (const Requirement& each : preference.term.requirements) keys.insert(each.key);
     }
     for (const SpreadConstraint& each : shape.spread) keys.insert(each.topology_key);
   }

@@ -198,9 +198,7 @@ void SetLimit(NodePool& pool, const std::string& resource, Quantity amount,
     return;
   }
   const ResourceId id = dictionary.InternResource(resource);
-  std::erase_if(pool.limits, [&](const Amount& each) { return each.resource == id; });
-  pool.limits.insert(std::ranges::lower_bound(pool.limits, id, {}, &Amount::resource),
-                     {id, id == kCpu ? amount.Millis() : amount.Units()});
+  SetAmount(pool.limits, {id, id == kCpu ? amount.Millis() : amount.Units()});
 }
 
 NodePool CompileNodePool(const Object& object, RequirementTable& table, Dictionary& dictionary) {

@@ -57,11 +57,6 @@ Overlay CompileOverlay(const Object& object, RequirementTable& table, Dictionary
           CompileAmounts(ToQuantities(spec.capacity()), dictionary)};
 }
 
-void SetAmount(Amounts& amounts, Amount amount) {
-  std::erase_if(amounts, [&](const Amount& each) { return each.resource == amount.resource; });
-  amounts.insert(std::ranges::lower_bound(amounts, amount.resource, {}, &Amount::resource), amount);
-}
-
 class OverlayApplier {
  public:
   OverlayApplier(Dictionary& dictionary, RequirementTable& table, const Keys& keys)

@@ -14,31 +14,6 @@
 namespace plimsoll::karpenter {
 namespace {
 
-std::optional<kube::Container> KarpenterIn(const kube::PodSpec& spec) {
-  for (const kube::Container& container : spec.containers()) {
-    if (IsKarpenterContainer(container.name(), container.image())) return container;
-  }
-  return std::nullopt;
-}
-
-// A Deployment is preferred to a pod, which may be out of date.
-std::optional<kube::Container> FindKarpenter(const Cluster& cluster) {
-  for (const Object* deployment : cluster.objects.OfKind(Kind::kDeployment)) {
-    if (auto container = KarpenterIn(PodTemplateOf(*deployment).spec())) return container;
-  }
-  const Dictionary& dictionary = cluster.dictionary;
-  for (const CohortId cohort : dictionary.cohorts()) {
-    if (dictionary[cohort].runs_karpenter)
-      return KarpenterIn(Unpack(dictionary, dictionary[cohort].key.spec));
-  }
-  return std::nullopt;
-}
-
-std::optional<int> VersionOfImage(std::string_view image) {
-  image = image.substr(0, image.find('@'));
-  return ParseMinorVersion(image.substr(image.find_last_of(":/") + 1));
-}
-
 void WarnOfWhatIsNotModelled(Options& options) {
   const auto warn_if = [&](bool is_set, std::string_view sentence) {
     if (is_set) options.notes.Warn(std::string(sentence));
@@ -58,14 +33,14 @@ void WarnOfWhatIsNotModelled(Options& options) {
 
 Options ResolveOptions(const Cluster& cluster, const std::vector<Setting>& settings) {
   Options options;
-  const std::optional<kube::Container> container = FindKarpenter(cluster);
-  if (container) {
-    for (const std::string& argument : container->args()) {
+  const std::vector<kube::Container> containers = ContainersOf(cluster, kProgram);
+  if (!containers.empty()) {
+    for (const std::string& argument : containers.front().args()) {
       const std::size_t equals = argument.find('=');
       if (argument.starts_with("--") && equals != std::string::npos)
         Apply(Flags(), {argument.substr(2, equals - 2), argument.substr(equals + 1)}, options);
     }
-    options.version = VersionOfImage(container->image());
+    options.version = MinorVersionOfImage(containers.front().image());
   } else {
     options.notes.Assume(
         "Karpenter's pod is not in the input, so flags not given here have their defaults.");

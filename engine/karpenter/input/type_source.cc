@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <plimsoll/base/text.h>
+#include <plimsoll/cloud/location.h>
 #include <plimsoll/cloud/machines.h>
 #include <plimsoll/cloud/platforms.h>
 #include <plimsoll/cluster/compile/node.h>
@@ -49,10 +50,10 @@ bool IsDiscounted(const InstanceType& type) {
   return type.spot_usd && (!type.on_demand_usd || *type.spot_usd < *type.on_demand_usd);
 }
 
-void OfferIn(std::span<const Market> zones, Symbol capacity_type, std::optional<Price> price,
+void OfferIn(std::span<const OfferingKey> zones, Symbol capacity_type, std::optional<Price> price,
              TypeDescription& type) {
   if (!price) return;
-  for (Market market : zones) {
+  for (OfferingKey market : zones) {
     market.capacity_type = capacity_type;
     type.offerings.push_back({market, *price});
   }
@@ -113,7 +114,7 @@ std::optional<std::int64_t> TypeSource::KnownMemoryOf(Symbol type,
   return least;
 }
 
-std::vector<Market> TypeSource::ZonesOf(const kube::NodeClass& node_class) {
+std::vector<OfferingKey> TypeSource::ZonesOf(const kube::NodeClass& node_class) {
   std::map<Symbol, Symbol> ids;
   for (const kube::NodeClass::Subnet& subnet : node_class.status().subnets())
     ids[dictionary_.Intern(subnet.zone())] = dictionary_.InternIfAny(subnet.zone_id());
@@ -132,7 +133,7 @@ std::vector<Market> TypeSource::ZonesOf(const kube::NodeClass& node_class) {
         "The input names no zone, so Karpenter is given three: zone-a, zone-b and zone-c.");
     for (const char* zone : {"zone-a", "zone-b", "zone-c"}) ids[dictionary_.Intern(zone)];
   }
-  std::vector<Market> zones;
+  std::vector<OfferingKey> zones;
   zones.reserve(ids.size());
   for (const auto& [zone, id] : ids) zones.push_back({zone, id});
   return zones;
@@ -155,9 +156,9 @@ TypeDescription TypeSource::FromObject(const kube::InstanceType& source) {
     if (is_reserved && each.reservation_id().empty())
       throw InputError("reservationID", "is missing");
     if (is_reserved && !options_.UsesReservations()) return;
-    const Market market{dictionary_.Intern(each.zone()), dictionary_.InternIfAny(each.zone_id()),
-                        dictionary_.Intern(each.capacity_type()),
-                        dictionary_.InternIfAny(each.reservation_id())};
+    const OfferingKey market{
+        dictionary_.Intern(each.zone()), dictionary_.InternIfAny(each.zone_id()),
+        dictionary_.Intern(each.capacity_type()), dictionary_.InternIfAny(each.reservation_id())};
     const double estimate = EstimatedPriceOf(dictionary_[type.capacity], list_rates_) *
                             (market.capacity_type == keys_.spot ? list_rates_.spot_factor : 1);
     type.offerings.push_back(
@@ -211,7 +212,7 @@ void TypeSource::AddFromCatalog(const Provider& provider, const kube::NodeClass&
                                 TypeList& list) {
   const std::span<const InstanceType> rows = snapshot_.cluster().catalog->types();
   const std::string family = ImageFamilyOf(node_class.spec());
-  const std::vector<Market> zones = ZonesOf(node_class);
+  const std::vector<OfferingKey> zones = ZonesOf(node_class);
   const bool has_spot_prices = std::ranges::any_of(rows, IsDiscounted);
   for (const InstanceType& row : rows) {
     const bool is_of_other_cloud = provider.cloud != CloudProvider::kUnknown &&
@@ -242,7 +243,7 @@ void TypeSource::AddFromCatalog(const Provider& provider, const kube::NodeClass&
 // drifted.
 void TypeSource::AddFromNodes(const Provider& provider, const kube::NodeClass& node_class,
                               TypeList& list) {
-  const std::vector<Market> zones = ZonesOf(node_class);
+  const std::vector<OfferingKey> zones = ZonesOf(node_class);
   for (auto [name, node] : nodes_by_type_) {
     if (std::ranges::count(list.types, name, &TypeDescription::name) > 0) continue;
     InstanceType row = InstanceTypeLike(dictionary_, node);

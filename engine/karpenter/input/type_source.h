@@ -28,7 +28,7 @@ class TypeSource {
 
  private:
   // The zones in which the class launches nodes, as markets without a capacity type.
-  std::vector<Market> ZonesOf(const kube::NodeClass& node_class);
+  std::vector<OfferingKey> ZonesOf(const kube::NodeClass& node_class);
   TypeDescription FromObject(const kube::InstanceType& source);
   void AddFromCatalog(const Provider& provider, const kube::NodeClass& node_class, TypeList& list);
   void AddFromNodes(const Provider& provider, const kube::NodeClass& node_class, TypeList& list);

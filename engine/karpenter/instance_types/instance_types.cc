@@ -9,7 +9,8 @@
 // Follows karpenter/pkg/cloudprovider/types.go.
 namespace plimsoll::karpenter {
 
-RequirementsId RequirementsOf(const Market& market, RequirementTable& table, const Keys& keys) {
+RequirementsId RequirementsOf(const OfferingKey& market, RequirementTable& table,
+                              const Keys& keys) {
   Requirements requirements;
   table.Narrow(requirements, symbols::kZone, ValueSet::Of(market.zone));
   table.Narrow(requirements, keys.capacity_type, ValueSet::Of(market.capacity_type));
@@ -21,17 +22,17 @@ RequirementsId RequirementsOf(const Market& market, RequirementTable& table, con
 
 void DescribeLabels(TypeDescription& type, Requirements labels, RequirementTable& table,
                     const Keys& keys) {
-  const auto add_all = [&](Symbol key, Symbol Market::* part) {
+  const auto add_all = [&](Symbol key, Symbol OfferingKey::* part) {
     std::vector<Symbol> values;
     for (const TypeDescription::Offer& each : type.offerings) {
       if (each.market.*part) values.push_back(each.market.*part);
     }
     if (!values.empty()) table.Narrow(labels, key, ValueSet::OfAll(std::move(values)));
   };
-  add_all(symbols::kZone, &Market::zone);
-  add_all(keys.zone_id, &Market::zone_id);
-  add_all(keys.capacity_type, &Market::capacity_type);
-  add_all(keys.reservation, &Market::reservation);
+  add_all(symbols::kZone, &OfferingKey::zone);
+  add_all(keys.zone_id, &OfferingKey::zone_id);
+  add_all(keys.capacity_type, &OfferingKey::capacity_type);
+  add_all(keys.reservation, &OfferingKey::reservation);
   table.Narrow(labels, symbols::kInstanceType, ValueSet::Of(type.name));
 
   constexpr auto kAccelerators =

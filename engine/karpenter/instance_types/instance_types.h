@@ -15,7 +15,7 @@
 namespace plimsoll::karpenter {
 
 // Where and how a machine is bought.
-struct Market {
+struct OfferingKey {
   Symbol zone;
   Symbol zone_id;  // May be none.
   Symbol capacity_type;
@@ -27,7 +27,7 @@ struct Market {
 // One instance type, as a provider describes it to Karpenter.
 struct TypeDescription {
   struct Offer {
-    Market market;
+    OfferingKey market;
     Price price;
     bool is_available = true;
     int free_instances = 0;  // Of a reservation.
@@ -55,7 +55,7 @@ class InstanceTypes {
  public:
   // The types that one market offers.
   struct Offerings {
-    Market market;
+    OfferingKey market;
     RequirementsId requirements;
     TypeSet offered;
     TypeSet available;
@@ -119,7 +119,7 @@ class InstanceTypes {
 };
 
 // The requirements that an offering in the market puts on a node.
-RequirementsId RequirementsOf(const Market& market, RequirementTable& table, const Keys& keys);
+RequirementsId RequirementsOf(const OfferingKey& market, RequirementTable& table, const Keys& keys);
 
 // Sets `type.labels` from `labels`, and from the type's name and offerings. Also sets `is_exotic`.
 void DescribeLabels(TypeDescription& type, Requirements labels, RequirementTable& table,

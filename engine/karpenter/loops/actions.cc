@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <plimsoll/base/text.h>
+#include <plimsoll/cluster/edit_nodes.h>
 #include <plimsoll/cluster/matching.h>
 #include <plimsoll/engine/karpenter/loops/actions.h>
 #include <plimsoll/engine/karpenter/provisioning/launch.h>
@@ -47,11 +48,8 @@ DrainPolicy PolicyFor(const ClusterState& state, std::span<const HostId> hosts,
 NodeId Marked(const ClusterState& state, HostId host, std::string_view reason) {
   Context& context = state.context();
   const NodeId id = state[host].node;
-  Node node = context.snapshot.node(id);
-  LabelSet annotations = context.dictionary[node.annotations];
-  annotations.Set(context.keys.disruption_reason, context.dictionary.Intern(reason));
-  node.annotations = context.dictionary.Intern(std::move(annotations));
-  context.snapshot.UpdateNode(id, node);
+  SetAnnotation(context.snapshot, id, context.keys.disruption_reason,
+                context.dictionary.Intern(reason));
   return id;
 }
 
@@ -75,7 +73,7 @@ void AddStaticSurplus(const ClusterState& state, std::vector<Disruption>& deleti
       if (state[id].pool != &pool || !state[id].claim || !state[id].node || state[id].is_deleting)
         continue;
       const Candidate candidate = CandidateOf(state, id);
-      order.emplace_back(!candidate.pod_blockers.empty(), candidate.cost, id);
+      order.emplace_back(!candidate.pod_reasons.empty(), candidate.cost, id);
     }
     std::ranges::sort(order);
     for (int i = 0; i < std::ssize(order) - *pool.spec.replicas; ++i)

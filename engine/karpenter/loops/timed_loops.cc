@@ -72,11 +72,10 @@ std::vector<ScaleUpRequest> TimedLoops::Provision(Time now) {
   next_pass_ = batch_closes_ = kNever;
 
   const ClusterState state(context_, {now}, memory_);
-  DomainCounter counter(state);
-  Pass pass = RunPass(counter, WaitingPods(state));
+  const Pass pass = RunProvisioning(state);
   Nominate(state, pass.on_existing);
-  if (!pass.on_existing.empty() || !pass.claims.empty()) RetryPass(now);
-  std::ranges::copy(StaticClaims(state), std::back_inserter(pass.claims));
+  const auto has_pods = [](const NewClaim& claim) { return !claim.pods.empty(); };
+  if (!pass.on_existing.empty() || std::ranges::any_of(pass.claims, has_pods)) RetryPass(now);
   return RequestsFor(state, pass.claims);
 }
 

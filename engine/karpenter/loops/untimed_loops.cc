@@ -54,10 +54,7 @@ void NoteScheduledBudgets(const ClusterState& state) {
 std::vector<ScaleUpRequest> UntimedLoops::Provision(Present now) {
   if (HasBootingNodes(context_) || !MayNeedNodes(context_)) return {};
   const ClusterState state(context_, now);
-  DomainCounter counter(state);
-  std::vector<NewClaim> claims = RunPass(counter, WaitingPods(state)).claims;
-  std::ranges::copy(StaticClaims(state), std::back_inserter(claims));
-  return RequestsFor(state, claims);
+  return RequestsFor(state, RunProvisioning(state).claims);
 }
 
 std::vector<Disruption> UntimedLoops::Disrupt(Present now) {

@@ -16,9 +16,7 @@ std::optional<Duration> ProtectionOf(std::string_view annotation, const Rules& r
   if (annotation.empty() || !rules.reads_protection_durations) return std::nullopt;
   try {
     const Duration duration = ParseDuration(annotation);
-    // Plimsoll also reads days and weeks, and Go does not.
-    if (duration > Duration() && annotation.find_first_of("dw ") == std::string_view::npos)
-      return duration;
+    if (duration > Duration()) return duration;
   } catch (const InputError&) {
     return std::nullopt;
   }

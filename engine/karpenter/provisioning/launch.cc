@@ -41,7 +41,8 @@ class FleetRequest {
     return types_;
   }
 
-  // The offerings of one capacity type, or with none of any, that tie for the lowest price.
+  // The cheapest offerings of `capacity_type`, or of any capacity type if it is none. There are
+  // several if they tie.
   std::vector<Launch> Cheapest(Symbol capacity_type) const {
     std::vector<Launch> best;
     for (const InstanceTypes::Offerings* market : markets_) {

@@ -27,13 +27,13 @@ OpenClaim::OpenClaim(const Pool& pool, HostId host, const TypeSet& types)
       types_(types),
       requested_(pool.room.size()) {}
 
-Refusal OpenClaim::NarrowTypes(const Placement& placement, RequirementsId& requirements,
-                               TypeSet& types) const {
-  using enum Refusal::Type;
+FitStatus OpenClaim::NarrowTypes(const Placement& placement, RequirementsId& requirements,
+                                 TypeSet& types) const {
+  using enum FitStatus::Type;
   Context& context = placement.state.context();
   const InstanceTypes& offered = *pool_->offered;
-  const auto refusal = [&](Refusal::Type type, Symbol key = {}) {
-    return Refusal{type, key, requirements, placement.demand.requirements};
+  const auto refusal = [&](FitStatus::Type type, Symbol key = {}) {
+    return FitStatus{type, key, requirements, placement.demand.requirements};
   };
 
   if ((types &= offered.Meeting(requirements)).empty()) return refusal(kLabels);
@@ -59,7 +59,7 @@ Refusal OpenClaim::NarrowTypes(const Placement& placement, RequirementsId& requi
   if (pods_.empty() && context.options.RelaxesMinValues())
     requirements = WithMinValuesLowered(requirements, offered, left, context.table);
   const Symbol unmet = offered.UnmetMinValues(requirements, left);
-  return unmet ? refusal(kMinValues, unmet) : Refusal();
+  return unmet ? refusal(kMinValues, unmet) : FitStatus();
 }
 
 std::optional<std::vector<Symbol>> OpenClaim::ReservationsFor(RequirementsId requirements,
@@ -92,12 +92,12 @@ void OpenClaim::Add(const Placement& placement, RequirementsId requirements, Typ
   }
 }
 
-Refusal OpenClaim::TryAdd(const Placement& placement, FreeInstances& free) {
+FitStatus OpenClaim::TryAdd(const Placement& placement, FreeInstances& free) {
   const Dictionary& dictionary = placement.state.context().dictionary;
   if (!ToleratesAll(dictionary[placement.demand.tolerations], dictionary[pool_->spec.taints]))
-    return {Refusal::Type::kTaint};
+    return {FitStatus::Type::kTaint};
 
-  Refusal refusal;
+  FitStatus refusal;
   for (const RequirementsId volumes : placement.volume_alternatives) {
     RequirementsId requirements = requirements_;
     refusal = placement.Narrow(host_, Unset::kIsOpen, volumes, requirements);
@@ -107,7 +107,7 @@ Refusal OpenClaim::TryAdd(const Placement& placement, FreeInstances& free) {
     if (refusal) continue;
     std::optional<std::vector<Symbol>> held = ReservationsFor(requirements, types, free);
     if (!held) {
-      refusal = {Refusal::Type::kReserved};
+      refusal = {FitStatus::Type::kReserved};
       continue;
     }
 

@@ -26,7 +26,7 @@ class OpenClaim {
   }
 
   // Adds the pod, or changes nothing and says why not.
-  Refusal TryAdd(const Placement& placement, FreeInstances& free);
+  FitStatus TryAdd(const Placement& placement, FreeInstances& free);
 
   const Pool& pool() const { return *pool_; }
   HostId host() const { return host_; }
@@ -40,8 +40,8 @@ class OpenClaim {
     return most_room_.Has(resource) ? most_room_[resource] : 0;
   }
   // Narrows `types` to those that suit the requirements and hold one more pod.
-  Refusal NarrowTypes(const Placement& placement, RequirementsId& requirements,
-                      TypeSet& types) const;
+  FitStatus NarrowTypes(const Placement& placement, RequirementsId& requirements,
+                        TypeSet& types) const;
   // The reservations that the claim would hold. Absent if it would lose the last that it could use.
   std::optional<std::vector<Symbol>> ReservationsFor(RequirementsId requirements,
                                                      const TypeSet& types,

@@ -73,7 +73,7 @@ class Packer {
     PodId pod;
     std::size_t step = 0;  // The first of its demands that the next attempt tries.
     std::size_t length_at_failure = 0;
-    std::vector<Refusal> refusals;
+    std::vector<FitStatus> refusals;
   };
 
   void NotePool(const Pool& pool) {
@@ -106,7 +106,7 @@ class Packer {
         context_.rules.refuses_resource_claims) {
       entry.refusals.clear();
       for (const Pool* pool : pools_)
-        entry.refusals.push_back({.type = Refusal::Type::kResourceClaims, .pool = pool});
+        entry.refusals.push_back({.type = FitStatus::Type::kResourceClaims, .pool = pool});
       return false;
     }
     const std::vector<RequirementsId> volumes =
@@ -125,7 +125,8 @@ class Packer {
           OpenNewClaim(placement, entry.refusals))
         return true;
       // Karpenter would rather wait for a reservation than give up a preference.
-      if (!entry.refusals.empty() && entry.refusals.back().type == Refusal::Type::kReserved) break;
+      if (!entry.refusals.empty() && entry.refusals.back().type == FitStatus::Type::kReserved)
+        break;
       if (!context_.rules.relaxes_at_once) {
         entry.step = std::min(step + 1, end - 1);
         break;
@@ -182,7 +183,8 @@ class Packer {
     bool depends_on_host = false;
     for (const RequirementsId volumes : placement.volume_alternatives) {
       RequirementsId requirements = had;
-      if (const Refusal refusal = placement.Narrow(id, Unset::kIsMissing, volumes, requirements)) {
+      if (const FitStatus refusal =
+              placement.Narrow(id, Unset::kIsMissing, volumes, requirements)) {
         depends_on_host |= refusal.key == symbols::kHostname;
         continue;
       }
@@ -216,29 +218,30 @@ class Packer {
     return true;
   }
 
-  bool OpenNewClaim(const Placement& placement, std::vector<Refusal>& refusals) {
+  bool OpenNewClaim(const Placement& placement, std::vector<FitStatus>& refusals) {
     refusals.clear();
     if (!limits_) limits_.emplace(state_, options_.leaving);
     const HostId host(state_.hosts().size() + claims_.size());
     for (const Pool* pool : pools_) {
-      Refusal limit;
+      FitStatus limit;
       OpenClaim claim(*pool, host, limits_->TypesWithin(*pool, limit));
-      Refusal refusal = pool->types.empty() ? Refusal{Refusal::Type::kNoTypes}
-                                            : claim.TryAdd(placement, free_instances_);
+      FitStatus refusal = pool->types.empty() ? FitStatus{FitStatus::Type::kNoTypes}
+                                              : claim.TryAdd(placement, free_instances_);
       if (!refusal) {
         limits_->Spend(*pool, claim.types());
         Record(placement.pod, claim);
         by_pod_count_.push_back(&claims_.emplace_back(std::move(claim)));
         return true;
       }
-      if (limit && options_.explains && refusal.type != Refusal::Type::kReserved) {
+      if (limit && options_.explains && refusal.type != FitStatus::Type::kReserved) {
         FreeInstances unchanged = free_instances_;
-        const Refusal unlimited = OpenClaim(*pool, host, pool->types).TryAdd(placement, unchanged);
-        refusal = unlimited && unlimited.type != Refusal::Type::kReserved ? unlimited : limit;
+        const FitStatus unlimited =
+            OpenClaim(*pool, host, pool->types).TryAdd(placement, unchanged);
+        refusal = unlimited && unlimited.type != FitStatus::Type::kReserved ? unlimited : limit;
       }
       refusal.pool = pool;
       refusals.push_back(refusal);
-      if (refusal.type == Refusal::Type::kReserved) break;
+      if (refusal.type == FitStatus::Type::kReserved) break;
     }
     return false;
   }
@@ -257,10 +260,10 @@ class Packer {
     if (const Symbol key = context_.options.RelaxesMinValues()
                                ? Symbol()
                                : claim.pool().offered->UnmetMinValues(requirements, types)) {
-      const Refusal refusal{.type = Refusal::Type::kMinValues,
-                            .key = key,
-                            .have = requirements,
-                            .pool = &claim.pool()};
+      const FitStatus refusal{.type = FitStatus::Type::kMinValues,
+                              .key = key,
+                              .have = requirements,
+                              .pool = &claim.pool()};
       for (const PodId pod : claim.pods()) pass_.unplaced.push_back({pod, {refusal}});
     } else {
       pass_.claims.push_back({&claim.pool(), requirements, std::move(types), claim.pods()});

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <plimsoll/engine/karpenter/provisioning/domain_counts.h>
-#include <plimsoll/engine/karpenter/provisioning/refusal.h>
+#include <plimsoll/engine/karpenter/provisioning/fit_status.h>
 
 namespace plimsoll::karpenter {
 
@@ -22,7 +22,7 @@ struct Pass {
   struct Unplaced {
     PodId pod;
     // From each usable pool, once the pod has given up all its preferences.
-    std::vector<Refusal> refusals;
+    std::vector<FitStatus> refusals;
   };
 
   std::vector<std::pair<PodId, HostId>> on_existing;

@@ -7,9 +7,9 @@
 // nodeclaim.go.
 namespace plimsoll::karpenter {
 
-Refusal Placement::Narrow(HostId host, Unset unset, RequirementsId volumes,
-                          RequirementsId& requirements) const {
-  using enum Refusal::Type;
+FitStatus Placement::Narrow(HostId host, Unset unset, RequirementsId volumes,
+                            RequirementsId& requirements) const {
+  using enum FitStatus::Type;
   RequirementTable& table = state.context().table;
   for (const auto& [type, want] :
        {std::pair(kRequirement, demand.requirements), std::pair(kVolume, volumes)}) {
@@ -27,7 +27,7 @@ Refusal Placement::Narrow(HostId host, Unset unset, RequirementsId volumes,
   RequirementsId narrowed = requirements;
   for (const Topology::Constraint& each : constraints) {
     const Symbol key = each.group->rule.key;
-    const Refusal refusal{
+    const FitStatus refusal{
         .type = kTopology, .key = key, .have = requirements, .rule = each.group->id};
     if (key == symbols::kHostname) {
       if (!Topology::Allows(each, host)) return refusal;

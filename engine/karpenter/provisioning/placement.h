@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include <plimsoll/engine/karpenter/provisioning/refusal.h>
+#include <plimsoll/engine/karpenter/provisioning/fit_status.h>
 #include <plimsoll/engine/karpenter/provisioning/topology.h>
 
 namespace plimsoll::karpenter {
@@ -12,8 +12,8 @@ namespace plimsoll::karpenter {
 struct Placement {
   // Narrows a host's requirements by what the pod demands, apart from resources, taints and ports.
   // `volumes` is one of `volume_alternatives`.
-  Refusal Narrow(HostId host, Unset unset, RequirementsId volumes,
-                 RequirementsId& requirements) const;
+  FitStatus Narrow(HostId host, Unset unset, RequirementsId volumes,
+                   RequirementsId& requirements) const;
 
   const ClusterState& state;
   const Topology& topology;

@@ -24,11 +24,11 @@ PoolLimits::PoolLimits(const ClusterState& state, std::span<const HostId> leavin
   for (const HostId id : leaving) count(state[id], -1);
 }
 
-TypeSet PoolLimits::TypesWithin(const Pool& pool, Refusal& reached) const {
+TypeSet PoolLimits::TypesWithin(const Pool& pool, FitStatus& reached) const {
   const Dictionary& dictionary = state_.context().dictionary;
   const Left& left = left_[state_.pools().IndexOf(pool)];
   if (left.nodes && *left.nodes <= 0) {
-    reached = {Refusal::Type::kLimit};
+    reached = {FitStatus::Type::kLimit};
     return TypeSet(pool.offered->size());
   }
   TypeSet types = pool.types;
@@ -36,7 +36,7 @@ TypeSet PoolLimits::TypesWithin(const Pool& pool, Refusal& reached) const {
     types.KeepIf([&](TypeId type) {
       const bool is_within =
           AmountOf(dictionary[(*pool.offered)[type].capacity], limit.resource) <= limit.value;
-      if (!is_within) reached = {.type = Refusal::Type::kLimit, .resource = limit.resource};
+      if (!is_within) reached = {.type = FitStatus::Type::kLimit, .resource = limit.resource};
       return is_within;
     });
   }

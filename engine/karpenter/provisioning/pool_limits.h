@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include <plimsoll/engine/karpenter/provisioning/refusal.h>
+#include <plimsoll/engine/karpenter/provisioning/fit_status.h>
 #include <plimsoll/engine/karpenter/state/cluster_state.h>
 
 namespace plimsoll::karpenter {
@@ -16,9 +16,9 @@ class PoolLimits {
   // The hosts in `leaving` do not count. `state` must outlive this object.
   PoolLimits(const ClusterState& state, std::span<const HostId> leaving);
 
-  // The pool's types that one more node of would keep it within its limits. If that leaves any
-  // out, `reached` names a limit that did.
-  TypeSet TypesWithin(const Pool& pool, Refusal& reached) const;
+  // Returns the pool's types of which one more node stays within its limits. If a limit rules out
+  // any type, `reached` names it.
+  TypeSet TypesWithin(const Pool& pool, FitStatus& reached) const;
 
   // Takes off the most that a new claim with these types can use.
   void Spend(const Pool& pool, const TypeSet& types);

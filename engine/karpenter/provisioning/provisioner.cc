@@ -48,6 +48,8 @@ PodList WaitingPods(const ClusterState& state) {
   return pods;
 }
 
+namespace {
+
 std::vector<NewClaim> StaticClaims(const ClusterState& state) {
   std::vector<NewClaim> claims;
   if (!state.context().options.KeepsStaticPools()) return claims;
@@ -64,6 +66,15 @@ std::vector<NewClaim> StaticClaims(const ClusterState& state) {
       claims.insert(claims.end(), count, ClaimOfTemplate(pool));
   }
   return claims;
+}
+
+}  // namespace
+
+Pass RunProvisioning(const ClusterState& state, bool explains) {
+  DomainCounter counter(state);
+  Pass pass = RunPass(counter, WaitingPods(state), {.explains = explains});
+  std::ranges::copy(StaticClaims(state), std::back_inserter(pass.claims));
+  return pass;
 }
 
 }  // namespace plimsoll::karpenter

@@ -19,7 +19,8 @@ void AddLeavingPods(const ClusterState& state, HostId host, PodList& pods);
 // The pods that every pass has to place: the unschedulable ones, and those of deleting nodes.
 PodList WaitingPods(const ClusterState& state);
 
-// The claims that bring the pools with `replicas` up to that number.
-std::vector<NewClaim> StaticClaims(const ClusterState& state);
+// Places the waiting pods. It also adds claims without pods, which bring each pool with `replicas`
+// up to that number.
+Pass RunProvisioning(const ClusterState& state, bool explains = false);
 
 }  // namespace plimsoll::karpenter

@@ -42,8 +42,7 @@ ClusterState::ClusterState(Context& context, Present now, const Memory& memory)
     : context_(context),
       now_(now),
       pools_(context.pools.Read(memory.avoided_offerings)),
-      by_node_(context.snapshot.cluster().nodes.size()),
-      width_(context.dictionary.resource_count()) {
+      by_node_(context.snapshot.cluster().nodes.size()) {
   const Snapshot& snapshot = context.snapshot;
   absl::flat_hash_map<Symbol, const NodeClaim*> without_node;
   for (const NodeClaim* claim : context.claims.Read()) {
@@ -75,6 +74,7 @@ ClusterState::ClusterState(Context& context, Present now, const Memory& memory)
   std::ranges::sort(order);
   IdVector<HostId, Host> unordered = std::exchange(hosts_, {});
   hosts_.reserve(order.size());
+  width_ = context.dictionary.resource_count();  // Reading the NodeClaims may have added some.
   room_.resize(order.size() * width_);
   for (const auto& key : order) {
     const HostId id = hosts_.Add(std::move(unordered[std::get<HostId>(key)]));
@@ -183,7 +183,7 @@ void ClusterState::MeasureRoom(HostId id) {
   const Dictionary& dictionary = context_.dictionary;
   RequirementTable& table = context_.table;
   const std::span<std::int64_t> room = std::span(room_).subspan(id.index() * width_, width_);
-  absl::InlinedVector<std::int64_t, 16> kept_for_daemons(width_);
+  absl::InlinedVector<std::int64_t, 24> kept_for_daemons(width_);
   const auto add = [](auto& row, const Amounts& amounts, int sign) {
     for (const auto& [resource, value] : amounts) row[resource.index()] += sign * value;
   };

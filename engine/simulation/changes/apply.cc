@@ -7,14 +7,18 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/compile/object.h>
+#include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/cluster/link_devices.h>
 #include <plimsoll/cluster/node_group_update.h>
 #include <plimsoll/cluster/own_annotations.h>
 #include <plimsoll/cluster/workloads.h>
 #include <plimsoll/engine/apiserver/apply.h>
+#include <plimsoll/engine/apiserver/canonical_text.h>
 #include <plimsoll/engine/apiserver/object_validation.h>
 #include <plimsoll/engine/apiserver/template_hash.h>
 #include <plimsoll/engine/controllers/job.h>
+#include <plimsoll/engine/controllers/keda_scaler.h>
+#include <plimsoll/engine/controllers/keda_webhook.h>
 #include <plimsoll/engine/controllers/scaled_object.h>
 #include <plimsoll/engine/controllers/volumes.h>
 #include <plimsoll/engine/simulation/changes/changes.h>
@@ -51,10 +55,7 @@ const Object* FindStored(const Manifest& manifest, const Cluster& cluster) {
 
 void StoreManifest(const Manifest& manifest, std::shared_ptr<const Message> message,
                    Cluster& cluster) {
-  Object object = CompileObject(manifest.kind, std::move(message), cluster.dictionary);
-  object.file = cluster.dictionary.Intern(manifest.file);
-  const ObjectKey key = object.key;
-  cluster.objects.Exchange(key, std::move(object));
+  StoreObject(cluster, manifest.kind, std::move(message), cluster.dictionary.Intern(manifest.file));
 }
 
 // Helm deletes a hook's Job before it creates it anew.

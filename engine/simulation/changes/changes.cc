@@ -28,7 +28,7 @@ NodeTargets FindTargets(ControlPlane& plane, std::string_view text) {
   NodeTargets targets = FindNodesIfAny(plane.snapshot(), text);
   if (targets.nodes.empty())
     plane.snapshot().notes().Warn(
-        fmt::format("When an event names {}, there is no such node.", text));
+        fmt::format("An event names {}, but no node matches at that time.", text));
   return targets;
 }
 

@@ -13,8 +13,7 @@ void CloseNodePool(ControlPlane& plane, std::string_view name) {
   for (const NodeGroupId id : snapshot.groups()) {
     NodeGroup pool = snapshot.group(id);
     if (pool.type != NodeGroup::Type::kNodePool || pool.name != name) continue;
-    while (!plane.cloud().BootingIn(id).empty())
-      plane.cloud().Cancel(plane.cloud().BootingIn(id).back().id);
+    plane.cloud().CancelAll(id);
     pool.closed = true;
     pool.size = snapshot.CountMembers(id);
     snapshot.UpdateGroup(id, std::move(pool));
@@ -30,10 +29,13 @@ void DeleteNamespaceContents(ControlPlane& plane, Symbol name) {
     }
   }
   for (const KindInfo& info : Kinds()) {
-    while (info.scope == KindInfo::Scope::kNamespace) {
-      const std::vector<const Object*> objects = snapshot.objects().InNamespace(info.kind, name);
-      if (objects.empty()) break;
-      plane.controllers().DeleteObject(ObjectKey(objects.front()->key));
+    if (info.scope != KindInfo::Scope::kNamespace) continue;
+    std::vector<ObjectKey> keys;
+    for (const Object* each : snapshot.objects().InNamespace(info.kind, name))
+      keys.push_back(each->key);
+    for (const ObjectKey& key : keys) {
+      // Deleting its owner may have deleted it already.
+      if (snapshot.objects().Find(key) != nullptr) plane.controllers().DeleteObject(key);
     }
   }
 }
@@ -64,7 +66,8 @@ void DeleteObject(ControlPlane& plane, std::string_view argument,
       throw InputError("pods use the claim, so its finalizer would keep it; delete them first");
     if (key.kind == Kind::kNamespace) DeleteNamespaceContents(plane, key.name);
     if (key.kind == Kind::kNodePool) CloseNodePool(plane, name);
-    if (key.kind == Kind::kConfigMap && snapshot.dictionary()[key.name] == kOutagesConfigMap) {
+    if (key.kind == Kind::kConfigMap && name == kOutagesConfigMap &&
+        snapshot.dictionary()[key.namespace_name] == kOutagesNamespace) {
       for (const Outage& outage : SavedOutages(snapshot)) plane.cloud().EndOutage(outage);
     }
     plane.controllers().DeleteObject(key);

@@ -54,8 +54,7 @@ EndOfChange StockOut(ControlPlane& plane, NodeGroupId pool) {
 void DeleteNodeGroup(ControlPlane& plane, NodeGroupId id) {
   Snapshot& snapshot = plane.snapshot();
   StockOut(plane, id);
-  Cloud& cloud = plane.cloud();
-  while (!cloud.BootingIn(id).empty()) cloud.Cancel(cloud.BootingIn(id).back().id);
+  plane.cloud().CancelAll(id);
   NodeGroup emptying = snapshot.group(id);
   emptying.min_size = emptying.max_size = 0;
   emptying.max_is_assumed = false;

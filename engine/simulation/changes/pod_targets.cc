@@ -53,8 +53,8 @@ std::vector<PodId> PodsOfWorkload(const Snapshot& snapshot, std::string_view kin
     return false;
   });
   if (found.size() > 1) {
-    throw InputError(fmt::format("{} is the name of {}; put the kind before it", name,
-                                 ListOf(std::vector(found.begin(), found.end()))));
+    throw InputError(
+        fmt::format("{} is the name of {}; put the kind before it", name, ListOf(found)));
   }
   return pods;
 }

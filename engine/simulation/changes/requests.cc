@@ -72,18 +72,12 @@ Quantities Recommended(const kube::VerticalPodAutoscaler* vpa, const std::string
 
 // A limit below the new request rises to it, since the API server would refuse the pod otherwise.
 void SetRequests(const Quantities& requests, kube::Resources& resources) {
-  const auto set = [](Repeated<kube::Amount>& amounts, const std::string& name, Quantity quantity) {
-    EraseIf(amounts, [&](const kube::Amount& each) { return each.key() == name; });
-    kube::Amount& amount = *amounts.Add();
-    amount.set_key(name);
-    amount.mutable_value()->set_text(quantity.ToString());
-  };
   const Quantities limits = ToQuantities(resources.limits());
   for (const auto& [name, quantity] : requests) {
-    set(*resources.mutable_requests(), name, quantity);
+    SetAmount(*resources.mutable_requests(), name, quantity.ToString());
     const auto limit = limits.find(name);
     if (IsExtendedResource(name) || (limit != limits.end() && limit->second < quantity)) {
-      set(*resources.mutable_limits(), name, quantity);
+      SetAmount(*resources.mutable_limits(), name, quantity.ToString());
     }
   }
 }

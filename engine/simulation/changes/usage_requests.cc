@@ -137,8 +137,7 @@ void UsageRequests::AddNotes(Notes& notes) const {
   WarnOfWeakUsage(measured_seconds_, notes);
   const auto note = [&](const std::set<std::string>& workloads, std::string_view what) {
     if (workloads.empty()) return;
-    notes.Assume(
-        fmt::format("{}: {}.", what, ListOf(std::vector(workloads.begin(), workloads.end()), 3)));
+    notes.Assume(fmt::format("{}: {}.", what, ListOf(workloads, 3)));
   };
   note(unmeasured_, "A workload with no usage keeps its requests");
   note(partly_measured_, "A container keeps its request of a resource whose usage is unknown");

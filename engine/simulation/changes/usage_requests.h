@@ -9,7 +9,7 @@
 #include <plimsoll/base/notes.h>
 #include <plimsoll/cluster/compile/requests.h>
 #include <plimsoll/cluster/snapshot.h>
-#include <plimsoll/engine/controllers/usage.h>
+#include <plimsoll/cluster/usage.h>
 
 namespace plimsoll {
 
@@ -19,7 +19,8 @@ class UsageRequests {
   // Throws InputError if the cluster has no usage at all.
   explicit UsageRequests(Snapshot& snapshot);
 
-  // A WhyNot, for FindWorkloads.
+  // Why the workload's requests cannot be set from usage; empty if they can. Pass it to
+  // FindWorkloads.
   std::string WhyNotFor(const Object& workload);
 
   // The requests that change, by container. `running` is the spec of the workload's pods, with what

@@ -24,12 +24,17 @@ const kube::WorkloadReference& TargetOf(const kube::VerticalPodAutoscaler& vpa) 
 
 template <typename Scaler>
 const Scaler* ScalerOf(const Snapshot& snapshot, Kind kind, const Object& workload) {
+  const auto targets_it = [&](const Object& object) {
+    const kube::WorkloadReference& target = TargetOf(object.As<Scaler>());
+    return target.name() == workload.metadata->name() &&
+           FindKind(target.kind(), target.api_version()) == workload.key.kind;
+  };
+  // Nearly every scaler has its workload's name, which saves a search of the namespace.
+  const Object* namesake =
+      snapshot.objects().Find({kind, workload.key.namespace_name, workload.key.name});
+  if (namesake != nullptr && targets_it(*namesake)) return &namesake->As<Scaler>();
   for (const Object* object : snapshot.objects().InNamespace(kind, workload.key.namespace_name)) {
-    const kube::WorkloadReference& target = TargetOf(object->As<Scaler>());
-    if (target.name() == workload.metadata->name() &&
-        FindKind(target.kind(), target.api_version()) == workload.key.kind) {
-      return &object->As<Scaler>();
-    }
+    if (targets_it(*object)) return &object->As<Scaler>();
   }
   return nullptr;
 }

@@ -253,18 +253,7 @@ results::SimulationState ClockDriver::State() {
   pod_meter_.Describe(state.cluster().seconds(), state);
   DescribeGroups(plane_, state);
   DescribePendingPods(snapshot_, workload_index_, pod_meter_, unrunnable_, state);
-  for (const WorkloadId id : workload_index_.ids()) {
-    const WorkloadIndex::Entry& entry = workload_index_[id];
-    results::SimulationState::Workload& row = *state.add_workloads();
-    row.set_workload(entry.name);
-    row.set_pending_count(entry.pending);
-    row.set_running_count(entry.running);
-    row.set_ready_count(entry.ready);
-    row.set_load(entry.load);
-    row.set_load_cpu_millis(entry.load_cpu);
-    row.set_cpu_millis(entry.pod_cpu);
-    hpa_.Describe(id, row);
-  }
+  DescribeWorkloads(workload_index_, hpa_, state);
   return state;
 }
 

@@ -230,6 +230,8 @@ void HpaLoop::Sync(TargetId id, Time now) {
   Target& target = targets_[id];
   target.synced = now;
   const Object* workload = snapshot_.objects().Find(target.key);
+  if (workload == nullptr || !target.hpa)
+    workload_index_.Edit(target.workload).wants_too_many = false;
   if (workload == nullptr || !scenario_.runs_hpas) return;
   if (!std::exchange(target.is_checked, true)) WarnOfGaps(target);
   const int replicas = workload->Get<Workload>().replicas;

@@ -10,6 +10,7 @@
 #include <plimsoll/base/timer_queue.h>
 #include <plimsoll/engine/controllers/event_log.h>
 #include <plimsoll/engine/controllers/hpa.h>
+#include <plimsoll/engine/controllers/keda_scaler.h>
 #include <plimsoll/engine/controllers/scaled_object.h>
 #include <plimsoll/engine/simulation/clock/actor.h>
 #include <plimsoll/engine/simulation/control_plane.h>

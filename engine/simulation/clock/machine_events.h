@@ -24,9 +24,9 @@ class MachineEvents final : public Actor {
   int InterruptionCountOf(NodeGroupId pool) const { return pools_[pool].interruption_count; }
 
  private:
-  // The cloud interrupts places in a pool, at times that depend on nothing but the seed, and each
-  // node takes the first free place. Runs that share a seed thus share their interruptions,
-  // whichever nodes they launch.
+  // Each node takes the first free place in its pool. The times at which a place is interrupted
+  // depend only on the seed, so two runs with one seed get the same interruptions, even if they
+  // launch different nodes.
   struct Place {
     Lottery lottery;
     Time interruption;  // The last that has been drawn.

@@ -2,6 +2,7 @@
 
 #include <plimsoll/cluster/compile/fields.h>
 #include <plimsoll/cluster/kept_pod.h>
+#include <plimsoll/engine/autoscaling/pod_fixes.h>
 #include <plimsoll/engine/simulation/clock/shared_gpus.h>
 
 namespace plimsoll {
@@ -35,18 +36,13 @@ void SharedGpus::OnPodChange(PodId id, const Pod& before) {
   sharers_.erase(found);
 }
 
-void SharedGpus::SetCohort(PodId id, CohortId cohort) {
-  Pod pod = snapshot_.pod(id);
-  if (std::exchange(pod.cohort, cohort) != cohort) snapshot_.UpdatePod(id, pod);
-}
-
 SharedGpus::Gpu* SharedGpus::FullestFor(PodId pod, const Sharer& sharer) {
   const NodeId node = snapshot_.pod(pod).node;
   const Snapshot::Trial trial(snapshot_);
   Gpu* fullest = nullptr;
   for (Gpu& gpu : gpus_) {
     if (gpu.free < sharer.share || (fullest != nullptr && gpu.free >= fullest->free)) continue;
-    if (!node) SetCohort(pod, sharer.without_gpu);
+    if (!node) SetCohort(snapshot_, pod, sharer.without_gpu);
     if (node ? gpu.node == node : plane_.scheduler().FrameworkOf(pod).checker().Fits(pod, gpu.node))
       fullest = &gpu;
   }
@@ -56,7 +52,8 @@ SharedGpus::Gpu* SharedGpus::FullestFor(PodId pod, const Sharer& sharer) {
 bool SharedGpus::Pack() {
   if (!std::exchange(has_changed_, false)) return false;
   std::erase_if(gpus_, [](const Gpu& gpu) { return gpu.pods.empty(); });
-  for (const Gpu& gpu : gpus_) SetCohort(gpu.pods.front(), sharers_[gpu.pods.front()].with_gpu);
+  for (const Gpu& gpu : gpus_)
+    SetCohort(snapshot_, gpu.pods.front(), sharers_[gpu.pods.front()].with_gpu);
 
   bool has_packed = false;
   for (const PodId pod : std::exchange(unplaced_, {})) {
@@ -64,7 +61,7 @@ bool SharedGpus::Pack() {
     const NodeId node = snapshot_.pod(pod).node;
     sharer.gpu = FullestFor(pod, sharer);
     if (sharer.gpu != nullptr) {
-      SetCohort(pod, sharer.without_gpu);
+      SetCohort(snapshot_, pod, sharer.without_gpu);
       if (!node) plane_.scheduler().Start(pod, sharer.gpu->node, plane_.now());
       has_packed = true;
     } else if (node) {

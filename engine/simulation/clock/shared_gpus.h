@@ -44,7 +44,6 @@ class SharedGpus {
     Gpu* gpu = nullptr;
   };
 
-  void SetCohort(PodId id, CohortId cohort);
   Gpu* FullestFor(PodId pod, const Sharer& sharer);
 
   ControlPlane& plane_;

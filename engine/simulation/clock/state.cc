@@ -62,4 +62,20 @@ void DescribePendingPods(const Snapshot& snapshot, WorkloadIndex& workload_index
   }
 }
 
+void DescribeWorkloads(const WorkloadIndex& workload_index, HpaLoop& hpas,
+                       results::SimulationState& state) {
+  for (const WorkloadId id : workload_index.ids()) {
+    const WorkloadIndex::Entry& entry = workload_index[id];
+    results::SimulationState::Workload& row = *state.add_workloads();
+    row.set_workload(entry.name);
+    row.set_pending_count(entry.pending);
+    row.set_running_count(entry.running);
+    row.set_ready_count(entry.ready);
+    row.set_load(entry.load);
+    row.set_load_cpu_millis(entry.load_cpu);
+    row.set_cpu_millis(entry.pod_cpu);
+    hpas.Describe(id, row);
+  }
+}
+
 }  // namespace plimsoll

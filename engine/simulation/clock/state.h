@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <plimsoll/engine/simulation/clock/hpa_loop.h>
 #include <plimsoll/engine/simulation/control_plane.h>
 #include <plimsoll/engine/simulation/meters/pod_meter.h>
 #include <plimsoll/engine/simulation/meters/unrunnable_pods.h>
@@ -22,5 +23,8 @@ void DescribeGroups(ControlPlane& plane, results::SimulationState& state);
 void DescribePendingPods(const Snapshot& snapshot, WorkloadIndex& workload_index,
                          const PodMeter& meter, UnrunnablePods& unrunnable,
                          results::SimulationState& state);
+
+void DescribeWorkloads(const WorkloadIndex& workload_index, HpaLoop& hpas,
+                       results::SimulationState& state);
 
 }  // namespace plimsoll

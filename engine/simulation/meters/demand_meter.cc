@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <plimsoll/cluster/compile/node.h>
+#include <plimsoll/cluster/matching.h>
 #include <plimsoll/engine/simulation/meters/demand_meter.h>
 #include <plimsoll/proto/karpenter.pb.h>
 #include <plimsoll/proto/node.pb.h>
@@ -11,10 +12,7 @@ namespace plimsoll {
 namespace {
 
 bool IsInService(const Dictionary& dictionary, const Node& node) {
-  return !node.removed &&
-         std::ranges::none_of(dictionary[node.conditions], [&](const NodeCondition& each) {
-           return dictionary[each.type] == "Ready" && dictionary[each.status] != "True";
-         });
+  return !node.removed && !IsNotReady(dictionary, node);
 }
 
 }  // namespace
@@ -34,14 +32,18 @@ DemandMeter::DemandMeter(ControlPlane& plane, WorkloadIndex& workload_index,
   }
 }
 
+bool DemandMeter::IsWanted(const Pod& pod) {
+  return pod.state <= Pod::State::kBound && pod.IsActive() &&
+         !snapshot_.dictionary()[pod.cohort].IsItsNodesOwn() &&
+         !workload_index_[workload_index_.Of(pod.cohort)].is_placeholder;
+}
+
 void DemandMeter::Count(const Pod& pod, int sign) {
   if (pod.state > Pod::State::kBound) return;
   const Cohort& cohort = snapshot_.dictionary()[pod.cohort];
   if (pod.node)
     ServedWork::Add(cohort.IsItsNodesOwn() ? overhead_ : bound_, cohort.shape->requests, sign);
-  if (pod.IsActive() && !cohort.IsItsNodesOwn() &&
-      !workload_index_[workload_index_.Of(pod.cohort)].is_placeholder)
-    ServedWork::Add(wanted_, cohort.shape->requests, sign);
+  if (IsWanted(pod)) ServedWork::Add(wanted_, cohort.shape->requests, sign);
 }
 
 void DemandMeter::Count(const Node& node, int sign) {
@@ -75,8 +77,9 @@ void DemandMeter::OnNodeChange(NodeId id, const Node& before) {
 
 void DemandMeter::EndMoment(double seconds) {
   Sizes wanted = wanted_;
-  for (const PodId pod : unrunnable_.pods())
-    ServedWork::Add(wanted, snapshot_.shape(pod).requests, -1);
+  for (const PodId pod : unrunnable_.pods()) {
+    if (IsWanted(snapshot_.pod(pod))) ServedWork::Add(wanted, snapshot_.shape(pod).requests, -1);
+  }
   double demand = 0;
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     served_[i].Set(bound_[i], seconds);

@@ -33,6 +33,8 @@ class DemandMeter final : public ChangeWatcher {
  private:
   using Sizes = ServedWork::Sizes;
 
+  // Whether the pod runs or waits, and is no DaemonSet pod, mirror pod or placeholder.
+  bool IsWanted(const Pod& pod);
   void Count(const Pod& pod, int sign);
   void Count(const Node& node, int sign);
 
@@ -40,11 +42,11 @@ class DemandMeter final : public ChangeWatcher {
   const Snapshot& snapshot_;
   WorkloadIndex& workload_index_;
   const UnrunnablePods& unrunnable_;
-  Sizes wanted_{};        // By the pods that run or wait, apart from the nodes' own.
-  Sizes bound_{};         // By those of them, and the placeholders, that are on nodes.
-  Sizes overhead_{};      // By the nodes' own pods.
-  Sizes offered_{};       // By the ready nodes.
-  Sizes room_of_node_{};  // It stays as it was while there are no nodes.
+  Sizes wanted_{};        // Requested by the pods for which IsWanted holds.
+  Sizes bound_{};         // Requested by bound pods, without DaemonSet and mirror pods.
+  Sizes overhead_{};      // Requested by DaemonSet and mirror pods.
+  Sizes offered_{};       // Allocatable on ready nodes.
+  Sizes room_of_node_{};  // The mean room of a ready node; kept while there is none.
   int ready_count_ = 0;
   std::array<Integral, ServedWork::kResources.size()> served_;
   std::map<AmountsId, double> lowest_prices_;  // By allocatable.

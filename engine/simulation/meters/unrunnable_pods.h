@@ -12,9 +12,9 @@ namespace plimsoll {
 // no pool launches one that would. The same goes for a gang that the cluster could not hold at its
 // largest. No autoscaler can shorten their waits, so those stay out of the figures.
 //
-// A workload may also start with more replicas than its anti-affinity ever allows. That many of its
-// pods count too. Apart from those, the replacement of a pod that ran is never among them: its wait
-// is what an outage costs.
+// A workload may also start with more replicas than its anti-affinity allows. That number of its
+// pods stays unrunnable throughout. Any other pod that replaces one that ran is never unrunnable,
+// because its wait is a real cost of an outage.
 class UnrunnablePods {
  public:
   // The arguments must outlive this object.

@@ -87,6 +87,8 @@ void Settle(ControlPlane& plane) {
             "{} keeps growing for pods that fit its template and not the nodes that boot.",
             snapshot.group(id).name));
       }
+      if (plane.record().cycle.empty())
+        plane.record().cycle.emplace_back("An autoscaler keeps asking for nodes that do not boot.");
     }
   }
 }

@@ -29,7 +29,8 @@ FlagTable<UpgradeOptions> UpgradeFlags() {
         "platform's]"},
        SetCountOrPercent<&UpgradeOptions::max_surge>},
       {{"max-unavailable", kPlimsoll, kValue, "N",
-        "How many nodes --upgrade may take away before others replace them [likewise]"},
+        "How many nodes --upgrade may drain before their replacements exist, or a percentage [the "
+        "pool's, or the platform's]"},
        SetCountOrPercent<&UpgradeOptions::max_unavailable>},
   });
   return kRows;

@@ -5,6 +5,7 @@
 #include <ranges>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -89,7 +90,8 @@ void Upgrader::Begin(NodeGroupId id) {
   plane_.log().MarkAlone("UpgradeBegan", group.name, "it has " + Counted(count, "old node"));
 }
 
-// `size` includes the surge that the run has had so far. The surge ebbs with the last old nodes.
+// Sets the group's size. `size` includes the surge nodes added so far. The surge shrinks once fewer
+// old nodes are left than it has.
 void Upgrader::Resize(Run& run, int size) {
   const int left = static_cast<int>(run.waiting.size() + run.draining.size());
   const int surge = run.strategy.surge;
@@ -106,9 +108,15 @@ void Upgrader::Resize(Run& run, int size) {
 }
 
 void Upgrader::NotePeak(Run& run) {
+  // This runs at every step, and a group's members are of few kinds, so it prices each kind once.
+  std::map<std::tuple<LabelSetId, AmountsId, AmountsId>, Price> prices;
   Price cost;
-  for (const NodeId node : snapshot_.MembersOf(run.group))
-    cost += PriceOf(snapshot_.cluster(), snapshot_.node(node), plane_.components().rates);
+  for (const NodeId id : snapshot_.MembersOf(run.group)) {
+    const Node& node = snapshot_.node(id);
+    const auto [known, is_new] = prices.try_emplace({node.labels, node.capacity, node.allocatable});
+    if (is_new) known->second = PriceOf(snapshot_.cluster(), node, plane_.components().rates);
+    cost += known->second;
+  }
   run.row.set_peak_node_count(
       std::max(run.row.peak_node_count(), snapshot_.CountMembers(run.group)));
   run.row.set_peak_hourly_cost(std::max(run.row.peak_hourly_cost(), cost.hourly));

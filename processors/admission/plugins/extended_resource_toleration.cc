@@ -15,7 +15,7 @@ class ExtendedResourceTolerationPlugin final : public BuiltIn {
   Objection Mutate(kube::Pod& pod) override {
     TolerationList& tolerations = *pod.mutable_spec()->mutable_tolerations();
     for (const auto& [resource, amount] : ContainerTotals(pod.spec()).requests) {
-      if (!IsExtended(resource)) continue;
+      if (!IsExtendedResource(resource)) continue;
       kube::Toleration wanted = TolerationOf(resource, "NoSchedule");
       const auto same = std::ranges::find_if(tolerations, [&](const kube::Toleration& each) {
         return each.key() == wanted.key() && each.operator_() == wanted.operator_() &&

@@ -201,15 +201,5 @@ TEST(SchedulerConfiguration, IsRefusedWhereTheSchedulerWouldRefuseIt) {
   }
 }
 
-TEST(Scheduler, TriesASetOfPodsWithoutChangingAnything) {
-  TestCluster cluster{ANode("node").Cpu("2").Times(2), APod("worker").Cpu("2").Times(3)};
-  Scheduler scheduler(cluster.snapshot(), /*seed=*/0);
-  const PodList gang = cluster.Pending();
-  const std::vector<NodeId> tried = scheduler.Try(gang);
-  EXPECT_THAT(tried, testing::UnorderedElementsAre(NodeId(0), NodeId(1), NodeId()));
-  EXPECT_EQ(cluster.Pending(), gang);
-  for (int again = 0; again < 20; ++again) EXPECT_EQ(scheduler.Try(gang), tried);
-}
-
 }  // namespace
 }  // namespace plimsoll::test

@@ -13,7 +13,8 @@ TEST(FilterOutSchedulable, GivesTheLastRoomToTheHigherPriority) {
   TestCluster cluster{ANode("a").Cpu("1"), APod("batch").Cpu("1").Priority(0),
                       APod("web").Cpu("1").Priority(100)};
   PredicateChecker checker(cluster.snapshot());
-  EXPECT_THAT(cluster.PendingAfter(FilterOutSchedulable(checker, nullptr)), ElementsAre("batch"));
+  EXPECT_THAT(cluster.PendingAfter(FilterOutSchedulable(cluster.snapshot(), checker)),
+              ElementsAre("batch"));
   EXPECT_THAT(cluster.PodsOn("a"), ElementsAre("web"));
 }
 

@@ -7,8 +7,8 @@
 #include <plimsoll/base/quantity.h>
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/compile/fields.h>
+#include <plimsoll/cluster/usage.h>
 #include <plimsoll/cluster/workloads.h>
-#include <plimsoll/engine/controllers/usage.h>
 #include <plimsoll/proto/usage.pb.h>
 #include <plimsoll/proto/workload.pb.h>
 

@@ -7,16 +7,16 @@
 
 #include <plimsoll/base/text.h>
 #include <plimsoll/cluster/readable_amounts.h>
-#include <plimsoll/engine/karpenter/explain/refusal_text.h>
+#include <plimsoll/engine/karpenter/explain/fit_status_text.h>
 #include <plimsoll/predicates/obstacles.h>
 
 namespace plimsoll::karpenter {
 namespace {
 
 // Puts one refusal into words.
-class RefusalWriter {
+class FitStatusWriter {
  public:
-  RefusalWriter(const ClusterState& state, PodId pod, const Refusal& refusal)
+  FitStatusWriter(const ClusterState& state, PodId pod, const FitStatus& refusal)
       : context_(state.context()),
         dictionary_(context_.dictionary),
         table_(context_.table),
@@ -27,7 +27,7 @@ class RefusalWriter {
 
   std::string Text() {
     switch (refusal_.type) {
-      using enum Refusal::Type;
+      using enum FitStatus::Type;
       case kResourceClaims:
         return "has resourceClaims, for which Karpenter launches no node";
       case kNoTypes:
@@ -41,7 +41,8 @@ class RefusalWriter {
       case kLabels:
         return LabelsText();
       case kOffering:
-        return fmt::format("needs {}, for which {} has no available offering", MarketText(), name_);
+        return fmt::format("needs {}, for which {} has no available offering", OfferingKeyText(),
+                           name_);
       case kResources:
         return ResourcesText();
       case kPorts:
@@ -103,7 +104,7 @@ class RefusalWriter {
     return fmt::format("suits no instance type of {}", name_);
   }
 
-  std::string MarketText() const {
+  std::string OfferingKeyText() const {
     std::vector<std::string> parts;
     for (const Symbol key : {symbols::kZone, context_.keys.capacity_type, symbols::kInstanceType}) {
       if (table_[refusal_.have].Find(key) != nullptr)
@@ -171,23 +172,23 @@ class RefusalWriter {
   const Dictionary& dictionary_;
   RequirementTable& table_;
   PodId pod_;
-  const Refusal& refusal_;
+  const FitStatus& refusal_;
   const Pool& pool_;
   std::string name_;
 };
 
 }  // namespace
 
-std::string RefusalText(const ClusterState& state, PodId pod, const Refusal& refusal) {
-  return RefusalWriter(state, pod, refusal).Text();
+std::string FitStatusText(const ClusterState& state, PodId pod, const FitStatus& refusal) {
+  return FitStatusWriter(state, pod, refusal).Text();
 }
 
-std::string NearestRefusalText(const ClusterState& state, PodId pod,
-                               std::span<const Refusal> refusals) {
+std::string NearestFitStatusText(const ClusterState& state, PodId pod,
+                                 std::span<const FitStatus> refusals) {
   if (refusals.empty()) return "gets no node, because no NodePool is ready";
-  const Refusal& nearest = *std::ranges::max_element(refusals, {}, &Refusal::type);
-  std::string text = RefusalText(state, pod, nearest);
-  if (nearest.type != Refusal::Type::kLimit) return text;
+  const FitStatus& nearest = *std::ranges::max_element(refusals, {}, &FitStatus::type);
+  std::string text = FitStatusText(state, pod, nearest);
+  if (nearest.type != FitStatus::Type::kLimit) return text;
   return fmt::format("fits a new node, but {} {}",
                      state.context().dictionary[nearest.pool->spec.name], text);
 }

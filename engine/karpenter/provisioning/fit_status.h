@@ -8,7 +8,7 @@
 namespace plimsoll::karpenter {
 
 // Why a pod cannot join a node or a NodeClaim. Words are made of it only for an explanation.
-struct Refusal {
+struct FitStatus {
   // The later in this list, the nearer the pod came to fitting.
   enum class Type : std::uint8_t {
     kResourceClaims,
