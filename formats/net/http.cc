@@ -88,9 +88,12 @@ bool HasHttpStatus(const InputError& error, int status) {
 }
 
 std::string NameOfUrl(std::string_view url) {
-  // A password may hold a slash, a ? or a #, so a URL with an @ in its path loses its host too.
-  static const RE2 kUser("^([^/@]*://)?([^?#]*|[^/]*)@");
+  // A password may hold a slash, so a URL with an @ in its path loses its host too.
+  static const RE2 kUser("^([^:/@]*://)?[^?#]*@");
   static const RE2 kQuery("(?s)[?#].*");
+  // Such an @ either ends a password or is inside a token, so neither side of it is safe to show.
+  static const RE2 kAtInQuery("(?s)[?#].*@");
+  if (RE2::PartialMatch(url, kAtInQuery)) return "(hidden URL)";
   std::string name(url);
   RE2::Replace(&name, kUser, R"(\1)");
   RE2::Replace(&name, kQuery, "");
