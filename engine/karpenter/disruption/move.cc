@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include <plimsoll/engine/karpenter/disruption/codes.h>
 #include <plimsoll/engine/karpenter/disruption/move.h>
@@ -78,10 +79,40 @@ MovePlanner::MovePlanner(const ClusterState& state, bool explains)
       counter_(state),
       waiting_(WaitingPods(state)) {}
 
-Move MovePlanner::Simulate(CandidateList candidates, bool is_consolidation) {
+MovePlanner::WaitingPodsByOutlook MovePlanner::SplitWaitingPods() {
+  WaitingPodsByOutlook split;
+  if (waiting_.empty()) return split;
+  IdSet<PodId> unplaced;
+  for (const Pass::Unplaced& each : RunPass(counter_, waiting_).unplaced) unplaced.Insert(each.pod);
+  const Snapshot& snapshot = context_.snapshot;
+  for (const PodId pod : waiting_) {
+    const bool is_stuck = unplaced.Contains(pod) && !snapshot.pod(pod).node;
+    (is_stuck ? split.stuck_by_namespace[snapshot.cohort(pod).namespace_name] : split.placeable)
+        .push_back(pod);
+  }
+  return split;
+}
+
+// The waiting pods that are likely to compete with the candidates' pods. A stuck one may take the
+// place of a pod that repelled it, and such rules mostly stay within a namespace.
+PodList MovePlanner::RivalsOf(CandidateList candidates) {
+  if (!outlook_) outlook_ = SplitWaitingPods();
+  PodList rivals = outlook_->placeable;
+  std::set<Symbol> seen;
+  for (const Candidate* each : candidates) {
+    for (const PodId pod : state_.PodsOn(each->host)) {
+      const auto stuck =
+          outlook_->stuck_by_namespace.find(context_.snapshot.cohort(pod).namespace_name);
+      if (stuck != outlook_->stuck_by_namespace.end() && seen.insert(stuck->first).second)
+        rivals.insert(rivals.end(), stuck->second.begin(), stuck->second.end());
+    }
+  }
+  return rivals;
+}
+
+Move MovePlanner::Simulate(CandidateList candidates, PodList pods, bool is_consolidation) {
   const Snapshot& snapshot = context_.snapshot;
   Move move;
-  PodList pods = waiting_;
   for (const Candidate* each : candidates) {
     move.hosts.push_back(each->host);
     AddLeavingPods(state_, each->host, pods);
@@ -192,13 +223,8 @@ void MovePlanner::CheckBalance(CandidateList candidates, Move& move) {
   }
 }
 
-Move MovePlanner::Consolidate(CandidateList candidates) {
-  if (candidates.size() == 1) {
-    Move deletion;
-    CheckBalance(candidates, deletion);
-    if (!deletion.IsValid()) return deletion;
-  }
-  Move move = Recheck(candidates);
+Move MovePlanner::ConsolidateBeside(CandidateList candidates, const PodList& waiting) {
+  Move move = Simulate(candidates, waiting, /*is_consolidation=*/true);
   if (move.IsValid() && move.replacements.size() > 1) {
     move.refusal = codes::kSeveralNodes;
     move.figure = static_cast<double>(move.replacements.size());
@@ -208,6 +234,21 @@ Move MovePlanner::Consolidate(CandidateList candidates) {
     AvoidSameTypes(candidates, move);
   if (move.IsValid()) CheckBalance(candidates, move);
   return move;
+}
+
+Move MovePlanner::Consolidate(CandidateList candidates) {
+  if (candidates.size() == 1) {
+    Move deletion;
+    CheckBalance(candidates, deletion);
+    if (!deletion.IsValid()) return deletion;
+  }
+  // Most moves are refused, and a stuck pod costs a try on every node. It can only take room from
+  // the candidates' pods, so the full pass runs only for a move that works beside its rivals.
+  if (const PodList rivals = explains_ ? waiting_ : RivalsOf(candidates);
+      rivals.size() < waiting_.size()) {
+    if (Move move = ConsolidateBeside(candidates, rivals); !move.IsValid()) return move;
+  }
+  return ConsolidateBeside(candidates, waiting_);
 }
 
 }  // namespace plimsoll::karpenter

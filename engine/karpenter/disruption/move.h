@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -37,16 +38,27 @@ class MovePlanner {
 
   // Finds a place for the candidates' pods, on any number of new nodes at any price.
   Move Replace(CandidateList candidates) {
-    return Simulate(candidates, /*is_consolidation=*/false);
+    return Simulate(candidates, waiting_, /*is_consolidation=*/false);
   }
   // Finds a place for them on the other nodes, and at most one new node that is cheaper.
   Move Consolidate(CandidateList candidates);
   // The same pass, with no look at prices. Karpenter checks a command with this before it starts
   // it.
-  Move Recheck(CandidateList candidates) { return Simulate(candidates, /*is_consolidation=*/true); }
+  Move Recheck(CandidateList candidates) {
+    return Simulate(candidates, waiting_, /*is_consolidation=*/true);
+  }
 
  private:
-  Move Simulate(CandidateList candidates, bool is_consolidation);
+  // A pending pod is stuck if it has no place even with all the nodes there.
+  struct WaitingPodsByOutlook {
+    PodList placeable;
+    std::map<Symbol, PodList> stuck_by_namespace;
+  };
+
+  WaitingPodsByOutlook SplitWaitingPods();
+  PodList RivalsOf(CandidateList candidates);
+  Move Simulate(CandidateList candidates, PodList pods, bool is_consolidation);
+  Move ConsolidateBeside(CandidateList candidates, const PodList& waiting);
   void KeepCheaperTypes(CandidateList candidates, Move& move) const;
   void AvoidSameTypes(CandidateList candidates, Move& move) const;
   // Refuses the move if, for a pool with the policy Balanced, the saving is too small for the pods
@@ -58,6 +70,7 @@ class MovePlanner {
   bool explains_;
   DomainCounter counter_;
   PodList waiting_;
+  std::optional<WaitingPodsByOutlook> outlook_;
   std::map<const Pool*, std::pair<double, double>> price_and_cost_of_pools_;
 };
 
