@@ -71,9 +71,11 @@ bool ReadsNames(const NodeSelection& selection) {
 
 bool Matches(const Cluster& cluster, const PodMatcher& matcher, const Cohort& cohort) {
   const Dictionary& dictionary = cluster.dictionary;
-  if (!dictionary[matcher.selector].Matches(dictionary[cohort.labels])) return false;
-  return std::ranges::binary_search(matcher.namespaces, cohort.namespace_name) ||
-         (matcher.namespace_selector &&
+  const bool names_namespace =
+      std::ranges::binary_search(matcher.namespaces, cohort.namespace_name);
+  return (names_namespace || matcher.namespace_selector) &&
+         dictionary[matcher.selector].Matches(dictionary[cohort.labels]) &&
+         (names_namespace ||
           SelectsNamespace(cluster, dictionary[matcher.namespace_selector], cohort.namespace_name));
 }
 

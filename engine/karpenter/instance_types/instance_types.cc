@@ -119,12 +119,16 @@ double InstanceTypes::LeastPrice(TypeId type, const Usable& markets) {
 std::vector<TypeId> InstanceTypes::CheapestFirst(const TypeSet& types,
                                                  RequirementsId requirements) const {
   const Usable& markets = UsableFor(requirements);
-  std::vector<std::pair<double, TypeId>> priced;
-  types.ForEach([&](TypeId type) { priced.emplace_back(LeastPrice(type, markets), type); });
-  std::ranges::sort(priced);
-  std::vector<TypeId> ordered;
-  ordered.reserve(priced.size());
-  for (const auto& [price, type] : priced) ordered.push_back(type);
+  std::vector<TypeId>& all = cheapest_first_[markets];
+  if (all.empty()) {
+    std::vector<std::pair<double, TypeId>> priced;
+    priced.reserve(size());
+    for (const TypeId type : ids()) priced.emplace_back(LeastPrice(type, markets), type);
+    std::ranges::sort(priced);
+    for (const auto& [price, type] : priced) all.push_back(type);
+  }
+  std::vector<TypeId> ordered = all;
+  std::erase_if(ordered, [&](TypeId type) { return !types.Contains(type); });
   return ordered;
 }
 

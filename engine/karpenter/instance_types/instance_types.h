@@ -116,6 +116,7 @@ class InstanceTypes {
   std::vector<Offerings> offerings_;
   mutable absl::node_hash_map<Requirements::Entry, TypeSet> meeting_;
   mutable absl::node_hash_map<RequirementsId, Judgement> judgements_;
+  mutable absl::node_hash_map<Usable, std::vector<TypeId>> cheapest_first_;
 };
 
 // The requirements that an offering in the market puts on a node.

@@ -26,6 +26,13 @@ class TypeSet {
     return std::ranges::all_of(words_, [](Word word) { return word == 0; });
   }
 
+  bool Meets(const TypeSet& other) const {
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      if ((words_[i] & other.words_[i]) != 0) return true;
+    }
+    return false;
+  }
+
   TypeSet& operator&=(const TypeSet& other) {
     return Combine(other, [](Word one, Word two) { return one & two; });
   }

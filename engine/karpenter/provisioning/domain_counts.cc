@@ -81,19 +81,12 @@ void DomainCounter::CountNode(const TopologyRule& rule, HostId id, int sign,
   if (value && PassesAsItIs(rule, id)) counts[value].nodes += sign;
 }
 
-const DomainCounts& DomainCounter::CountsOf(RuleId id) {
-  const auto [entry, is_new] = counts_.try_emplace(id);
+// The domains of the nodes and pools, which are the same whichever pods the rule counts.
+const DomainCounts& DomainCounter::EmptyDomainsOf(TopologyRule rule) {
+  rule.pods = {};
+  const auto [entry, is_new] = empty_domains_.try_emplace(rule);
   DomainCounts& counts = entry->second;
   if (!is_new) return counts;
-
-  const TopologyRule& rule = context_.pods[id];
-  Census& census = context_.snapshot.census();
-  const bool is_inverse = rule.type == TopologyRule::Type::kInverse;
-  for (const CohortId cohort : is_inverse ? owners_[context_.pods.SharedFormOf(id)]
-                                          : census.Find({.matchers = {rule.pods}})) {
-    for (const PodId pod : census.MembersOf(cohort)) CountPod(rule, pod, +1, counts);
-  }
-  if (rule.key == symbols::kHostname) return counts;
 
   for (const HostId host : state_.hosts().ids()) CountNode(rule, host, +1, counts);
   const bool ignores_taints = rule.type == TopologyRule::Type::kSpread && !rule.honors_taints;
@@ -105,7 +98,22 @@ const DomainCounts& DomainCounter::CountsOf(RuleId id) {
     for (const Symbol value : pool.DomainsOf(rule.key, context_.table))
       counts[value].is_of_pool = true;
   }
+  return counts;
+}
 
+const DomainCounts& DomainCounter::CountsOf(RuleId id) {
+  const auto [entry, is_new] = counts_.try_emplace(id);
+  DomainCounts& counts = entry->second;
+  if (!is_new) return counts;
+
+  const TopologyRule& rule = context_.pods[id];
+  if (rule.key != symbols::kHostname) counts = EmptyDomainsOf(rule);
+  Census& census = context_.snapshot.census();
+  const bool is_inverse = rule.type == TopologyRule::Type::kInverse;
+  for (const CohortId cohort : is_inverse ? owners_[context_.pods.SharedFormOf(id)]
+                                          : census.Find({.matchers = {rule.pods}})) {
+    for (const PodId pod : census.MembersOf(cohort)) CountPod(rule, pod, +1, counts);
+  }
   return counts;
 }
 

@@ -51,10 +51,12 @@ class DomainCounter {
 
  private:
   bool PassesAsItIs(const TopologyRule& rule, HostId host) const;
+  const DomainCounts& EmptyDomainsOf(TopologyRule rule);
 
   const ClusterState& state_;
   Context& context_;
   absl::node_hash_map<RuleId, DomainCounts> counts_;
+  absl::node_hash_map<TopologyRule, DomainCounts> empty_domains_;
   // By the shared form of each inverse rule: the cohorts with bound pods that have it.
   std::map<RuleId, std::vector<CohortId>> owners_;
   std::vector<RuleId> inverse_rules_;

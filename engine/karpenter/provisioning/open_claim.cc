@@ -41,9 +41,8 @@ FitStatus OpenClaim::NarrowTypes(const Placement& placement, RequirementsId& req
   types &= pool_->roomy;
   for (const Amount& request : placement.traits.requests) {
     if (!requested_.Has(request.resource)) return refusal(kResources);
-    const std::int64_t total = requested_[request.resource] + request.value;
-    types.KeepIf(
-        [&, &room = pool_->room[request.resource]](TypeId type) { return room[type] >= total; });
+    types &=
+        pool_->by_room[request.resource].WithAtLeast(requested_[request.resource] + request.value);
   }
   if (types.empty()) return refusal(kResources);
 
@@ -69,7 +68,7 @@ std::optional<std::vector<Symbol>> OpenClaim::ReservationsFor(RequirementsId req
   bool could_use_one = !reservations_.empty();
   for (const InstanceTypes::Offerings* each : pool_->offered->UsableFor(requirements)) {
     const Symbol id = each->market.reservation;
-    if (!id || (each->available & types).empty()) continue;
+    if (!id || !each->available.Meets(types)) continue;
     could_use_one = true;
     if (free.at(id) > 0 || std::ranges::count(reservations_, id) > 0) held.push_back(id);
   }
@@ -84,10 +83,7 @@ void OpenClaim::Add(const Placement& placement, RequirementsId requirements, Typ
   ports_.insert(ports_.end(), placement.traits.ports.begin(), placement.traits.ports.end());
   most_room_.resize(requested_.size(), std::numeric_limits<std::int64_t>::max());
   for (const Amount& request : placement.traits.requests) {
-    std::int64_t most = 0;
-    types_.ForEach([&, &room = pool_->room[request.resource]](TypeId type) {
-      most = std::max(most, room[type]);
-    });
+    const std::int64_t most = pool_->by_room[request.resource].MostAmong(types_);
     most_room_[request.resource] = most - (requested_[request.resource] += request.value);
   }
 }

@@ -1,14 +1,12 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
-#include <iterator>
-#include <map>
 #include <optional>
 #include <string_view>
 #include <tuple>
 
-#include <plimsoll/base/limits.h>
 #include <plimsoll/engine/karpenter/provisioning/open_claim.h>
+#include <plimsoll/engine/karpenter/provisioning/open_hosts.h>
 #include <plimsoll/engine/karpenter/provisioning/pass.h>
 #include <plimsoll/engine/karpenter/provisioning/pool_limits.h>
 #include <plimsoll/engine/karpenter/provisioning/topology.h>
@@ -32,19 +30,7 @@ class Packer {
         options_(options),
         pods_(std::move(pods)),
         topology_(counter, pods_, options.leaving),
-        room_(state_.room()),
-        requirements_(state_.hosts().size()) {
-    // In a packed cluster few hosts have room for even the least that any of the pods requests.
-    Amounts least = {{kCpu, limits::kAmount}, {kMemory, limits::kAmount}};
-    for (const PodId pod : pods_) {
-      for (Amount& each : least)
-        each.value =
-            std::min(each.value, AmountOf(context_.pods.TraitsOf(pod).requests, each.resource));
-    }
-    for (const HostId id : state_.hosts().ids()) {
-      if (HasRoom(id, least) && state_[id].takes_pods) open_hosts_.push_back(id);
-    }
-    for (const HostId id : options.leaving) std::erase(open_hosts_, id);
+        hosts_(state_, pods_, options.leaving) {
     for (const Pool& pool : state_.pools().all) {
       if (pool.IsUsable()) NotePool(pool);
     }
@@ -135,12 +121,6 @@ class Packer {
     return false;
   }
 
-  bool HasRoom(HostId host, const Amounts& requests) const {
-    const std::int64_t* row = &room_[host.index() * state_.width()];
-    return std::ranges::all_of(
-        requests, [row](const Amount& each) { return each.value <= row[each.resource.index()]; });
-  }
-
   bool AvoidsFreshNodes(PodId id) const {
     const Pod& pod = context_.snapshot.pod(id);
     return options_.spares_fresh_nodes && pod.node &&
@@ -149,55 +129,13 @@ class Packer {
   }
 
   bool JoinExisting(const Placement& placement) {
-    const bool avoids_fresh = AvoidsFreshNodes(placement.pod);
-    refused_.clear();
-    return std::ranges::any_of(open_hosts_, [&](HostId id) {
-      if (!HasRoom(id, placement.traits.requests)) return false;
-      if (avoids_fresh && state_.IsFresh(id) && state_[id].pool->IsUsable()) return false;
-      return TryExisting(placement, id);
-    });
-  }
-
-  bool TryExisting(const Placement& placement, HostId id) {
-    const Dictionary& dictionary = context_.dictionary;
-    const Snapshot& snapshot = context_.snapshot;
-    const Host& host = state_[id];
-    const RequirementsId had =
-        requirements_[id] ? requirements_[id] : context_.table.Of(host.labels);
-    if (std::ranges::find(refused_, had) != refused_.end()) return false;
-    if (!ToleratesAll(dictionary[placement.demand.tolerations], dictionary[host.taints]))
-      return false;
-
-    std::optional<HostUse> use;
-    if (!placement.traits.ports.empty() || placement.traits.has_claims) {
-      const auto known = uses_.find(id);
-      use = known != uses_.end() ? known->second : HostUse{host.ports, host.attachments};
-      if (PortsClash(dictionary, placement.traits.ports, use->ports)) return false;
-      std::ranges::copy(placement.traits.ports, std::back_inserter(use->ports));
-      AddAttachments(snapshot.cluster(), snapshot.pod(placement.pod), use->attachments);
-      if (host.node &&
-          ExceedsLimits(use->attachments, dictionary[snapshot.node(host.node).drivers]))
-        return false;
-    }
-
-    bool depends_on_host = false;
-    for (const RequirementsId volumes : placement.volume_alternatives) {
-      RequirementsId requirements = had;
-      if (const FitStatus refusal =
-              placement.Narrow(id, Unset::kIsMissing, volumes, requirements)) {
-        depends_on_host |= refusal.key == symbols::kHostname;
-        continue;
-      }
-      requirements_[id] = requirements;
-      if (use) uses_[id] = std::move(*use);
-      for (const auto& [resource, value] : placement.traits.requests)
-        room_[(id.index() * state_.width()) + resource.index()] -= value;
-      topology_.Record(snapshot.pod(placement.pod).cohort, id, requirements, host.taints);
-      pass_.on_existing.emplace_back(placement.pod, id);
-      return true;
-    }
-    if (!depends_on_host && refused_.size() < kMostRefusalsKept) refused_.push_back(had);
-    return false;
+    const std::optional<OpenHosts::Joined> joined =
+        hosts_.Join(placement, AvoidsFreshNodes(placement.pod));
+    if (!joined) return false;
+    topology_.Record(context_.snapshot.pod(placement.pod).cohort, joined->host,
+                     joined->requirements, state_[joined->host].taints);
+    pass_.on_existing.emplace_back(placement.pod, joined->host);
+    return true;
   }
 
   void Record(PodId pod, const OpenClaim& claim) {
@@ -270,30 +208,16 @@ class Packer {
     }
   }
 
-  struct HostUse {
-    std::vector<HostPort> ports;
-    std::vector<Attachment> attachments;
-  };
-
   const ClusterState& state_;
   Context& context_;
   PassOptions options_;
   PodList pods_;
   Topology topology_;
+  OpenHosts hosts_;
   std::vector<const Pool*> pools_;  // The usable ones.
   bool has_soft_taints_ = false;
   std::optional<PoolLimits> limits_;  // Most passes of consolidation never need them.
   FreeInstances free_instances_;
-
-  // The existing hosts, as the pods placed so far have left them.
-  std::vector<HostId> open_hosts_;
-  std::vector<std::int64_t> room_;
-  IdVector<HostId, RequirementsId> requirements_;  // None until a pod joins.
-  std::map<HostId, HostUse> uses_;                 // Absent until a pod with ports or claims joins.
-
-  // The requirements that the pod being placed has failed on. Many hosts have the same.
-  static constexpr std::size_t kMostRefusalsKept = 32;
-  std::vector<RequirementsId> refused_;
 
   std::deque<OpenClaim> claims_;
   std::vector<OpenClaim*> by_pod_count_;

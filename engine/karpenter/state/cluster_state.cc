@@ -76,11 +76,15 @@ ClusterState::ClusterState(Context& context, Present now, const Memory& memory)
   hosts_.reserve(order.size());
   width_ = context.dictionary.resource_count();  // Reading the NodeClaims may have added some.
   room_.resize(order.size() * width_);
+  absl::flat_hash_map<std::pair<LabelSetId, TaintsId>, HostClassId> classes;
   for (const auto& key : order) {
     const HostId id = hosts_.Add(std::move(unordered[std::get<HostId>(key)]));
     if (hosts_[id].node) by_node_[hosts_[id].node] = id;
+    hosts_[id].host_class =
+        classes.try_emplace({hosts_[id].labels, hosts_[id].taints}, classes.size()).first->second;
     MeasureRoom(id);
   }
+  host_class_count_ = classes.size();
 }
 
 void ClusterState::AddNode(NodeId id, std::optional<NodeClaim> claim, const Memory& memory) {

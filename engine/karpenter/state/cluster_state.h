@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <plimsoll/base/present.h>
@@ -13,6 +14,8 @@ namespace plimsoll::karpenter {
 
 // A place for pods: one of a ClusterState's hosts or, after those, a NodeClaim of one pass.
 using HostId = Id<struct HostTag>;
+// Hosts of one class have the same taints, and the same labels but for their hostnames.
+using HostClassId = Id<struct HostClassTag>;
 
 // A Node, a NodeClaim, or the two together.
 struct Host {
@@ -27,6 +30,7 @@ struct Host {
   TaintsId taints;
   AmountsId capacity;
   AmountsId allocatable;
+  HostClassId host_class;
 
   std::vector<HostPort> ports;
   std::vector<Attachment> attachments;
@@ -72,9 +76,11 @@ class ClusterState {
   bool IsFresh(HostId id) const { return !now_.HasReached(hosts_[id].fresh_until); }
   void Nominate(HostId id) { hosts_[id].is_nominated = true; }
 
-  // What each host has left, with a row of `width()` resources for each.
-  const std::vector<std::int64_t>& room() const { return room_; }
-  std::size_t width() const { return width_; }
+  std::size_t host_class_count() const { return host_class_count_; }
+  // What the host has left, by the index of each resource.
+  std::span<const std::int64_t> RoomOn(HostId id) const {
+    return std::span(room_).subspan(id.index() * width_, width_);
+  }
 
   // Karpenter does nothing while a NodeClaim is waiting to be launched.
   bool HasUnlaunchedClaim() const { return has_unlaunched_claim_; }
@@ -94,6 +100,7 @@ class ClusterState {
   std::shared_ptr<const Pools> pools_;
   IdVector<HostId, Host> hosts_;
   IdVector<NodeId, HostId> by_node_;
+  std::size_t host_class_count_ = 0;
   std::size_t width_ = 0;
   std::vector<std::int64_t> room_;
   bool has_unlaunched_claim_ = false;

@@ -53,6 +53,7 @@ void SetOverhead(Pool& pool, std::span<Daemon> daemons, RequirementTable& table,
   pool.roomy = pool.types;
   for (const auto& column : pool.room)
     pool.roomy.KeepIf([&](TypeId type) { return column[type] >= 0; });
+  for (const auto& column : pool.room) pool.by_room.Add(TypesByRoom(column, pool.roomy));
 }
 
 const std::vector<Symbol>& Pool::DomainsOf(Symbol key, RequirementTable& table) const {

@@ -11,6 +11,7 @@
 #include <plimsoll/cluster/snapshot.h>
 #include <plimsoll/engine/karpenter/input/node_pool.h>
 #include <plimsoll/engine/karpenter/instance_types/instance_types.h>
+#include <plimsoll/engine/karpenter/instance_types/types_by_room.h>
 #include <plimsoll/engine/karpenter/pods/traits.h>
 
 namespace plimsoll::karpenter {
@@ -41,9 +42,10 @@ struct Pool {
   RequirementsId requirements;  // With the labels that each of its nodes gets.
   TypeSet types;                // Those that suit it. Empty if they are too few for `minValues`.
 
-  // SetOverhead sets these three.
+  // SetOverhead sets these four.
   IdVector<ResourceId, IdVector<TypeId, std::int64_t>> room;
-  TypeSet roomy;  // The types that hold their DaemonSets.
+  TypeSet roomy;                              // The types that hold their DaemonSets.
+  IdVector<ResourceId, TypesByRoom> by_room;  // Of the roomy types.
   std::vector<std::pair<const PodTraits*, TypeSet>> daemons_with_ports;
 
   mutable std::map<Symbol, std::vector<Symbol>> domains;
