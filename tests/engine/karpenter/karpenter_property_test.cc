@@ -1,3 +1,4 @@
+#include <array>
 #include <map>
 #include <string>
 
@@ -9,6 +10,7 @@
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/workloads.h>
+#include <plimsoll/engine/karpenter/disruption/move.h>
 #include <plimsoll/engine/karpenter/loops/actions.h>
 #include <plimsoll/engine/karpenter/provisioning/provisioner.h>
 
@@ -85,7 +87,7 @@ std::string RandomApp(Dice& dice, int number, std::string_view kind) {
   return fmt::format(R"(---
 apiVersion: apps/v1
 kind: {0}
-metadata: {{name: app-{1}}}
+metadata: {{name: app-{1}, namespace: app-{1}}}
 spec:
   replicas: {2}
   selector: {{matchLabels: {{app: app-{1}}}}}
@@ -198,6 +200,36 @@ TEST(AnyConsolidation, LowersTheCost) {
                     std::ranges::all_of(next.replacements(), &results::NodeClaim::has_launch));
   });
   EXPECT_GT(checked, 50);
+}
+
+// A planner that explains tries every pending pod in every pass.
+TEST(AnyConsolidation, HasTheVerdictOfAPassWithAllPendingPods) {
+  std::map<bool, int> verdicts;
+  ForAll([&] {
+    const KarpenterWorld world = KarpenterWorld::Draw();
+    SCOPED_TRACE(world.pools + world.apps);
+    Snapshot snapshot(Plan(ReadCluster(world.pools + world.apps)).cluster);
+    if (snapshot.pending_pods().empty()) return;
+    Dice dice = DrawDice(1, 1).front();
+    for (const PodId pod : snapshot.cluster().pods.ids()) {
+      if (snapshot.pod(pod).node && dice.OneIn(3)) snapshot.RemovePod(pod);
+    }
+    const Cloud cloud(snapshot, {});
+    karpenter::Context context(snapshot, cloud, {}, Lottery());
+    const karpenter::ClusterState state(context, Present().AfterAllWaits());
+    karpenter::MovePlanner quick(state);
+    karpenter::MovePlanner thorough(state, /*explains=*/true);
+    for (const karpenter::HostId host : state.hosts().ids()) {
+      const karpenter::Candidate candidate = CandidateOf(state, host);
+      if (!candidate.node_reasons.empty()) continue;
+      const std::array candidates = {&candidate};
+      const bool is_valid = thorough.Consolidate(candidates).IsValid();
+      EXPECT_EQ(quick.Consolidate(candidates).IsValid(), is_valid);
+      ++verdicts[is_valid];
+    }
+  });
+  EXPECT_GT(verdicts[true], 20);
+  EXPECT_GT(verdicts[false], 20);
 }
 
 TEST(AnySimulation, KeepsWithinEachNodePoolsBudget) {
