@@ -64,7 +64,7 @@ PoolReader::Sources PoolReader::CurrentSources(std::span<const Selector> avoided
 
 std::vector<Daemon> PoolReader::ReadDaemons() {
   std::vector<Daemon> daemons;
-  auto newest = sources_.daemon_pods.begin();
+  auto newest = last_.sources.daemon_pods.begin();
   for (const Object* daemon_set : snapshot_.objects().OfKind(Kind::kDaemonSet)) {
     const CohortId of_template = TemplateCohort(snapshot_.cluster(), dictionary_, *daemon_set);
     CohortId id = *newest++;
@@ -157,8 +157,8 @@ void PoolReader::OverlayTypes(std::span<Pool> pools) {
 
 // The real Karpenter learns of an outage from a failed launch, which costs it a few seconds.
 void PoolReader::WithdrawOfferings(Pool& pool) {
-  const bool is_sold_out = std::ranges::count(sources_.sold_out, pool.group) > 0;
-  if (!is_sold_out && sources_.unavailable.empty()) return;
+  const bool is_sold_out = std::ranges::count(last_.sources.sold_out, pool.group) > 0;
+  if (!is_sold_out && last_.sources.unavailable.empty()) return;
 
   TypeList list = pool.offered->list();
   for (TypeDescription& type : list.types) {
@@ -175,7 +175,7 @@ void PoolReader::WithdrawOfferings(Pool& pool) {
       const auto covers = [&](const Selector& each) {
         return std::ranges::all_of(each.requirements, is_met);
       };
-      if (is_sold_out || std::ranges::any_of(sources_.unavailable, covers))
+      if (is_sold_out || std::ranges::any_of(last_.sources.unavailable, covers))
         offer.is_available = false;
     }
   }
@@ -184,8 +184,10 @@ void PoolReader::WithdrawOfferings(Pool& pool) {
 
 std::shared_ptr<const Pools> PoolReader::Read(std::span<const Selector> avoided) {
   Sources sources = CurrentSources(avoided);
-  if (pools_ && sources == sources_) return pools_;
-  sources_ = std::move(sources);
+  if (last_.pools && sources == last_.sources) return last_.pools;
+  std::swap(last_, before_last_);
+  if (last_.pools && sources == last_.sources) return last_.pools;
+  last_ = {std::move(sources)};
   const std::uint64_t types_version = snapshot_.object_version(SetOfKinds(Kind::kInstanceType));
   if (std::exchange(types_version_, types_version) != types_version) types_by_class_.clear();
 
@@ -206,7 +208,7 @@ std::shared_ptr<const Pools> PoolReader::Read(std::span<const Selector> avoided)
     SetOverhead(pool, pool.IsUsable() ? pools.daemons : std::span<Daemon>(), table_,
                 options_.rules);
   }
-  return pools_ = std::make_shared<const Pools>(std::move(pools));
+  return last_.pools = std::make_shared<const Pools>(std::move(pools));
 }
 
 }  // namespace plimsoll::karpenter

@@ -35,6 +35,11 @@ class PoolReader {
     std::vector<NodeGroupId> sold_out;
   };
 
+  struct Reading {
+    Sources sources;
+    std::shared_ptr<const Pools> pools;  // Null if nothing has been read.
+  };
+
   Sources CurrentSources(std::span<const Selector> avoided);
   std::vector<Daemon> ReadDaemons();
   std::optional<Pool> ReadPool(const Object& object);
@@ -50,8 +55,9 @@ class PoolReader {
   const Options& options_;
   PodReader& pods_;
   TypeSource type_source_;
-  Sources sources_;
-  std::shared_ptr<const Pools> pools_;
+  // The reading before is kept too, because a what-if that is reverted brings its sources back.
+  Reading last_;
+  Reading before_last_;
   // By the class's kind and contents. Many classes differ only in what Plimsoll does not keep.
   std::map<std::pair<Kind, std::string>, std::shared_ptr<const InstanceTypes>> types_by_class_;
   std::uint64_t types_version_ = 0;
