@@ -130,4 +130,21 @@ void MoveSliceIntoItsNode(Snapshot& snapshot, const ObjectKey& key) {
   snapshot.EraseObject(key);
 }
 
+bool EraseSliceFromItsNode(Snapshot& snapshot, std::string_view name) {
+  Dictionary& dictionary = snapshot.dictionary();
+  for (const NodeId id : snapshot.nodes()) {
+    Node node = snapshot.node(id);
+    kube::NodeSlices slices = ExportSlices(dictionary, node);
+    const int count = slices.items_size();
+    EraseIf(*slices.mutable_items(),
+            [&](const kube::ResourceSlice& each) { return each.metadata().name() == name; });
+    if (slices.items_size() == count) continue;
+    node.slices =
+        slices.items().empty() ? SlicesId() : dictionary.InternSlices(slices.SerializeAsString());
+    snapshot.UpdateNode(id, node);
+    return true;
+  }
+  return false;
+}
+
 }  // namespace plimsoll

@@ -354,6 +354,13 @@ def test_an_applied_slice_reaches_the_template_of_new_nodes(tmp_path, ask):
     assert ask("plan", objects, "--apply", larger, "--scale", "deploy/w=16")["nodeCountAfter"] == 4
 
 
+def test_a_deleted_slice_takes_its_devices_from_its_node(ask):
+    objects = [*TWO_NODES, deployment("w", 0, from_template())]
+    result = ask("plan", objects, "--delete", "resourceslice/a-gpus", "--scale", "deploy/w=4")
+    assert [each["node"] for each in result["placements"]] == ["b", "b"]
+    assert len(result["pending"]) == 2
+
+
 def test_a_claim_of_a_finished_pod_holds_nothing(tmp_path, settled):
     saved = settled([*gpu_node("a", 1), device_class(), template(), job("j", from_template())])
     (finished,) = of_kind(saved, "Pod")

@@ -1,5 +1,6 @@
 #include <plimsoll/cloud/saved_outages.h>
 #include <plimsoll/cluster/device_claim.h>
+#include <plimsoll/cluster/link_devices.h>
 #include <plimsoll/cluster/outages_config_map.h>
 #include <plimsoll/engine/simulation/changes/each_change.h>
 #include <plimsoll/engine/simulation/changes/workload_targets.h>
@@ -53,6 +54,7 @@ void DeleteObject(ControlPlane& plane, std::string_view argument,
   }
   const ObjectKey key = ParseObjectKey(snapshot.dictionary(), argument, default_namespace);
   const std::string_view name = snapshot.dictionary()[key.name];
+  if (key.kind == Kind::kResourceSlice && EraseSliceFromItsNode(snapshot, name)) return;
   if (key.kind == Kind::kNodeGroup) {
     for (const NodeGroupId group : FindGroups(snapshot, argument)) DeleteNodeGroup(plane, group);
   } else if (key.kind == Kind::kNode) {
