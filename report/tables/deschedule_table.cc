@@ -128,7 +128,7 @@ void Render(const results::Deschedule& cycle, Page& page) {
   page.Add(HeldByBudgetTable(cycle));
   std::vector<std::string> sentences(cycle.remarks().begin(), cycle.remarks().end());
   for (const auto& conflicts : cycle.conflicts()) sentences.push_back(FewestText(conflicts));
-  page.List("", sentences);
+  page.ShortList(sentences);
 }
 
 }  // namespace plimsoll

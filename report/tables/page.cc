@@ -28,6 +28,15 @@ std::vector<std::size_t> ColumnWidths(const std::vector<std::vector<std::string>
 
 }  // namespace
 
+void Page::ListFirst(std::vector<std::string> sentences) {
+  if (sentences.size() > kMostRowsShown + 1) {
+    const auto left_out = static_cast<std::int64_t>(sentences.size() - kMostRowsShown);
+    sentences.resize(kMostRowsShown);
+    sentences.push_back(fmt::format("And {} more; -o json has them all.", WithCommas(left_out)));
+  }
+  List("", sentences);
+}
+
 void TextPage::BeginBlock() {
   if (!text_.empty()) text_ += '\n';
 }

@@ -7,11 +7,14 @@
 
 namespace plimsoll {
 
+// How many rows or sentences are shown of a list that grows with the cluster.
+inline constexpr std::size_t kMostRowsShown = 15;
+
 struct Table {
   // A heading that starts with '>' marks a right-aligned column.
   std::vector<std::string> headings;
   std::vector<std::vector<std::string>> rows;
-  std::size_t most_rows = 15;
+  std::size_t most_rows = kMostRowsShown;
 };
 
 // A result for people, as a sequence of blocks. Any text may come from the input, so it is never
@@ -34,8 +37,11 @@ class Page {
   void List(std::string_view prefix, const auto& items) {
     if (!items.empty()) Items(prefix, std::vector<std::string>(items.begin(), items.end()));
   }
+  // A line for each of the first sentences, and one that counts the rest.
+  void ShortList(const auto& sentences) { ListFirst({sentences.begin(), sentences.end()}); }
 
  private:
+  void ListFirst(std::vector<std::string> sentences);
   virtual void Items(std::string_view prefix, const std::vector<std::string>& items) = 0;
 };
 

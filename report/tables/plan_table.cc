@@ -190,7 +190,7 @@ Table EvictionTable(const results::Plan& plan) {
 
 void Render(const results::Plan& plan, Page& page) {
   page.Headline(PlanHeadline(plan));
-  page.List("", plan.cycle());
+  page.ShortList(plan.cycle());
   page.Paragraph(ChanceSentences(plan.effect()));
   page.Add(ChangedWorkloadTable(plan.effect()));
   page.Add(ResizeTable(plan.node_groups()));
@@ -200,7 +200,7 @@ void Render(const results::Plan& plan, Page& page) {
   page.Add(DriftTable(plan));
   page.Add(BlockedTable(plan));
   page.Add(PendingTable(plan, true));
-  page.List("", plan.stalled());
+  page.ShortList(plan.stalled());
   page.Add(SkewTable(plan));
   page.Add(PendingTable(plan, false));
   page.Add(EvictionTable(plan));

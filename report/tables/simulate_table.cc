@@ -178,7 +178,7 @@ void Render(const results::Simulate& run, Page& page) {
   page.Add(UnrunnableTable(run));
   AddUpgrades(run.upgrades(), /*has_clock=*/true, page);
   page.Add(RejectedTable(run.rejected()));
-  page.List("", run.stalled());
+  page.ShortList(run.stalled());
   page.Paragraph(UseSentence(run));
 }
 

@@ -49,7 +49,7 @@ void AddUpgrades(const google::protobuf::RepeatedPtrField<results::Upgrade>& upg
                     each.node_group(), ListOf(pods), each.forced_despite()));
   }
   page.Add(table);
-  page.List("", sentences);
+  page.ShortList(sentences);
 }
 
 }  // namespace plimsoll

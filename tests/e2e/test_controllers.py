@@ -21,6 +21,7 @@ from kube import (
     stateful_set,
     zonal_storage,
 )
+from program import run
 
 from cluster import Cluster, write
 
@@ -57,6 +58,13 @@ def test_a_rollout_stalls_when_its_new_pods_fit_nowhere(running):
     assert after.images("web") == {"app:1": 6}
     assert after.column("pending", "causedByChange") == [True] * 4
     assert after.said("stalled", "0 of 8 new pods available and 6 old ones left")
+
+
+def test_the_table_names_the_first_stalled_rollouts_and_counts_the_rest(running):
+    before = running(node("n", cpu=20), *(deployment(f"web-{i}", 1) for i in range(20)))
+    printed = run(*before.words("plan", "--restart", "all")).stdout
+    assert printed.count(" stalls with ") == 15
+    assert "And 5 more; -o json has them all." in printed
 
 
 def test_a_stalled_rollout_goes_on_from_a_saved_cluster(running):
