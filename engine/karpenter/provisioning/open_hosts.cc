@@ -9,7 +9,7 @@
 namespace plimsoll::karpenter {
 namespace {
 
-bool HasRoom(std::span<const std::int64_t> room, const Amounts& requests) {
+bool HasRoom(const std::int64_t* room, const Amounts& requests) {
   return std::ranges::all_of(
       requests, [room](const Amount& each) { return each.value <= room[each.resource.index()]; });
 }
@@ -30,7 +30,7 @@ OpenHosts::OpenHosts(const ClusterState& state, std::span<const PodId> pods,
     const std::span<const std::int64_t> room = state.RoomOn(id);
     if (room[kCpu.index()] >= least.cpu && room[kMemory.index()] >= least.memory &&
         state[id].takes_pods)
-      open_.push_back({id, state[id].host_class});
+      open_.push_back({id, state[id].host_class, room.data()});
   }
   for (const HostId id : leaving) {
     const auto found = std::ranges::lower_bound(open_, id, {}, &Open::host);
@@ -40,7 +40,7 @@ OpenHosts::OpenHosts(const ClusterState& state, std::span<const PodId> pods,
 
 // Returns the host's requirements with the pod's, or nothing if its taints or labels refuse the
 // pod.
-std::optional<RequirementsId> OpenHosts::Narrow(const Placement& placement, Open open,
+std::optional<RequirementsId> OpenHosts::Narrow(const Placement& placement, const Open& open,
                                                 RequirementsId had) {
   const Dictionary& dictionary = context_.dictionary;
   bool depends_on_host = false;
@@ -61,30 +61,30 @@ std::optional<RequirementsId> OpenHosts::Narrow(const Placement& placement, Open
 std::optional<OpenHosts::Joined> OpenHosts::TryJoin(const Placement& placement, Open& open) {
   const Host& host = state_[open.host];
   const PodTraits& traits = placement.traits;
-  const auto known = joined_.find(open.host);
-  const bool has_pods = known != joined_.end();
-  if (has_pods && !HasRoom(known->second.room, traits.requests)) return std::nullopt;
-  const std::optional<RequirementsId> requirements = Narrow(
-      placement, open, has_pods ? known->second.requirements : context_.table.Of(host.labels));
-  if (!requirements) return std::nullopt;
-
-  const std::span<const std::int64_t> room = state_.RoomOn(open.host);
-  Use use =
-      has_pods ? known->second : Use{{}, {room.begin(), room.end()}, host.ports, host.attachments};
-  if (PortsClash(context_.dictionary, traits.ports, use.ports)) return std::nullopt;
+  Use* const use = open.use;
+  const std::optional<RequirementsId> requirements =
+      Narrow(placement, open, use != nullptr ? use->requirements : context_.table.Of(host.labels));
+  if (!requirements ||
+      PortsClash(context_.dictionary, traits.ports, use != nullptr ? use->ports : host.ports))
+    return std::nullopt;
+  std::vector<Attachment> attachments = use != nullptr ? use->attachments : host.attachments;
   if (traits.has_claims) {
     const Snapshot& snapshot = context_.snapshot;
-    AddAttachments(snapshot.cluster(), snapshot.pod(placement.pod), use.attachments);
+    AddAttachments(snapshot.cluster(), snapshot.pod(placement.pod), attachments);
     if (host.node &&
-        ExceedsLimits(use.attachments, context_.dictionary[snapshot.node(host.node).drivers]))
+        ExceedsLimits(attachments, context_.dictionary[snapshot.node(host.node).drivers]))
       return std::nullopt;
   }
 
-  use.requirements = *requirements;
-  for (const auto& [resource, value] : traits.requests) use.room[resource.index()] -= value;
-  std::ranges::copy(traits.ports, std::back_inserter(use.ports));
-  joined_[open.host] = std::move(use);
-  if (!has_pods) open.host_class = refused_in_.Add(0);
+  if (use == nullptr) {
+    const std::span<const std::int64_t> room = state_.RoomOn(open.host);
+    Use& first = uses_.emplace_back(Use{.room = {room.begin(), room.end()}, .ports = host.ports});
+    open = {open.host, refused_in_.Add(0), first.room.data(), &first};
+  }
+  open.use->requirements = *requirements;
+  for (const auto& [resource, value] : traits.requests) open.use->room[resource.index()] -= value;
+  std::ranges::copy(traits.ports, std::back_inserter(open.use->ports));
+  open.use->attachments = std::move(attachments);
   return Joined{open.host, *requirements};
 }
 
@@ -92,7 +92,7 @@ std::optional<OpenHosts::Joined> OpenHosts::Join(const Placement& placement, boo
   ++attempt_;
   for (Open& open : open_) {
     if (refused_in_[open.host_class] == attempt_ ||
-        !HasRoom(state_.RoomOn(open.host), placement.traits.requests) ||
+        !HasRoom(open.room, placement.traits.requests) ||
         (avoids_fresh && state_.IsFresh(open.host) && state_[open.host].pool->IsUsable()))
       continue;
     if (const std::optional<Joined> joined = TryJoin(placement, open)) return joined;

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <span>
 #include <vector>
-
-#include <absl/container/flat_hash_map.h>
 
 #include <plimsoll/engine/karpenter/provisioning/placement.h>
 
@@ -30,24 +29,27 @@ class OpenHosts {
   std::optional<Joined> Join(const Placement& placement, bool avoids_fresh);
 
  private:
-  struct Open {
-    HostId host;
-    HostClassId host_class;  // A host gets a class of its own when a pod joins it.
-  };
   struct Use {
     RequirementsId requirements;
     std::vector<std::int64_t> room;
     std::vector<HostPort> ports;
     std::vector<Attachment> attachments;
   };
+  struct Open {
+    HostId host;
+    HostClassId host_class;    // A host gets a class of its own when a pod joins it.
+    const std::int64_t* room;  // The state's row, and then that of `use`.
+    Use* use = nullptr;        // Null until a pod joins.
+  };
 
-  std::optional<RequirementsId> Narrow(const Placement& placement, Open open, RequirementsId had);
+  std::optional<RequirementsId> Narrow(const Placement& placement, const Open& open,
+                                       RequirementsId had);
   std::optional<Joined> TryJoin(const Placement& placement, Open& open);
 
   const ClusterState& state_;
   Context& context_;
   std::vector<Open> open_;
-  absl::flat_hash_map<HostId, Use> joined_;
+  std::deque<Use> uses_;
   int attempt_ = 0;
   IdVector<HostClassId, int> refused_in_;  // The last attempt that the whole class refused.
 };
