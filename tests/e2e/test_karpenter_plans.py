@@ -15,7 +15,7 @@ from node_pools import (
     node_pool,
     requirement,
 )
-from program import answer
+from program import answer, run
 
 from cluster import Cluster, write
 
@@ -209,6 +209,21 @@ def test_a_duration_protects_a_pod_from_release_1_12(tmp_path, version, removabl
     words = ("-f", write(tmp_path, [*TYPES, node_pool(), *claimed_node("a"), guest]))
     (row,) = answer("explain", "nodes", *words, f"--karpenter-version={version}")["nodes"]
     assert row["removable"] == removable
+
+
+def test_a_refusal_says_when_pending_pods_need_the_new_nodes(tmp_path):
+    def reason(*more):
+        guest = pod("guest", cpu="3", nodeName="a")
+        objects = [*TYPES, node_pool("main", MEDIUM), *claimed_node("a"), guest, *more]
+        return run("explain", "nodes", "-f", write(tmp_path, objects)).stdout
+
+    refused = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}
+    pending = {**pod("late", cpu="3"), "status": {"phase": "Pending", "conditions": [refused]}}
+    assert "already wait" not in reason()
+    assert (
+        "would need 2 new nodes for its pods; Karpenter also counts the pods that already wait"
+        in " ".join(reason(pending).split())
+    )
 
 
 @pytest.mark.parametrize(("version", "count"), [("1.6", 60), ("1.7", 70)])

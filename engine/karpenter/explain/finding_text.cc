@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <span>
@@ -42,7 +43,11 @@ class FindingWriter {
 
   Words Write() {
     if (finding_.pod) return OfPod();
-    if (finding_.move) return OfMove(*finding_.move);
+    if (finding_.move) {
+      Words words = OfMove(*finding_.move);
+      words.text += WaitingPodsClause(*finding_.move);
+      return words;
+    }
     return finding_.code == codes::kPoolBudget ? OfBudget() : OfNode();
   }
 
@@ -186,6 +191,20 @@ class FindingWriter {
                                  : "would leave",
                         name, why),
             fmt::format("Not all pods would schedule, {} => ...", name)};
+  }
+
+  // Karpenter plans a node's replacement together with the nodes for all the waiting pods.
+  std::string WaitingPodsClause(const Move& move) const {
+    if (move.refusal == codes::kNoPlace) return "";
+    const auto is_waiting = [&](PodId pod) {
+      return context_.snapshot.pod(pod).node != state_[candidate_.host].node;
+    };
+    const auto has_waiting = [&](const NewClaim& claim) {
+      return std::ranges::any_of(claim.pods, is_waiting);
+    };
+    return std::ranges::any_of(move.replacements, has_waiting)
+               ? "; Karpenter also counts the pods that already wait for a new node"
+               : "";
   }
 
   Words OfMove(const Move& move) const {
