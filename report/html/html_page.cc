@@ -95,10 +95,7 @@ void HtmlPage::Add(Table table) {
                          Counted(std::ssize(kept.subspan(open)), "more row"),
                          TableHtml(table, kept.subspan(open)));
   }
-  if (kept.size() < all.size()) {
-    Paragraph(fmt::format("And {} more; -o json has them all.",
-                          WithCommas(std::ssize(all) - std::ssize(kept))));
-  }
+  if (kept.size() < all.size()) Paragraph(LeftOutSentence(all.size() - kept.size()));
 }
 
 void HtmlPage::Fold(std::string_view summary, Table table) {

@@ -149,12 +149,9 @@ void MarkdownPage::Add(Table table) {
   }
   Block(MarkdownRow(table.headings) + rule + "\n");
   const std::size_t count = table.rows.size();
-  const std::size_t shown = count > table.most_rows + 1 ? table.most_rows : count;
+  const std::size_t shown = CountShown(count, table.most_rows);
   for (std::size_t i = 0; i < shown; ++i) Append(MarkdownRow(table.rows[i]));
-  if (shown < count) {
-    Paragraph(fmt::format("And {} more; -o json has them all.",
-                          WithCommas(static_cast<std::int64_t>(count - shown))));
-  }
+  if (shown < count) Paragraph(LeftOutSentence(count - shown));
 }
 
 std::string MarkdownPage::Text() const {

@@ -28,12 +28,15 @@ std::vector<std::size_t> ColumnWidths(const std::vector<std::vector<std::string>
 
 }  // namespace
 
+std::string LeftOutSentence(std::size_t left_out) {
+  return fmt::format("And {} more; -o json has them all.",
+                     WithCommas(static_cast<std::int64_t>(left_out)));
+}
+
 void Page::ListFirst(std::vector<std::string> sentences) {
-  if (sentences.size() > kMostRowsShown + 1) {
-    const auto left_out = static_cast<std::int64_t>(sentences.size() - kMostRowsShown);
-    sentences.resize(kMostRowsShown);
-    sentences.push_back(fmt::format("And {} more; -o json has them all.", WithCommas(left_out)));
-  }
+  const std::size_t left_out = sentences.size() - CountShown(sentences.size(), kMostRowsShown);
+  sentences.resize(sentences.size() - left_out);
+  if (left_out > 0) sentences.push_back(LeftOutSentence(left_out));
   List("", sentences);
 }
 
@@ -109,8 +112,7 @@ void TextPage::Fact(std::string_view label, std::string_view text) {
 void TextPage::Add(Table table) {
   auto& rows = table.rows;
   if (rows.empty()) return;
-  const std::size_t left_out =
-      rows.size() > table.most_rows + 1 ? rows.size() - table.most_rows : 0;
+  const std::size_t left_out = rows.size() - CountShown(rows.size(), table.most_rows);
   rows.resize(rows.size() - left_out);
   rows.insert(rows.begin(), table.headings);
   for (std::string& heading : rows.front()) heading.erase(0, heading.starts_with('>') ? 1 : 0);

@@ -10,6 +10,14 @@ namespace plimsoll {
 // How many rows or sentences are shown of a list that grows with the cluster.
 inline constexpr std::size_t kMostRowsShown = 15;
 
+// How many of `count` rows to show. One row past `most` takes no more room than a line to count it.
+constexpr std::size_t CountShown(std::size_t count, std::size_t most) {
+  return count > most + 1 ? most : count;
+}
+
+// "And 5 more; -o json has them all."
+std::string LeftOutSentence(std::size_t left_out);
+
 struct Table {
   // A heading that starts with '>' marks a right-aligned column.
   std::vector<std::string> headings;
