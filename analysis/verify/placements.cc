@@ -7,6 +7,7 @@
 #include <plimsoll/cluster/deferred_resize.h>
 #include <plimsoll/cluster/matching.h>
 #include <plimsoll/cluster/workloads.h>
+#include <plimsoll/engine/autoscaling/pod_fixes.h>
 #include <plimsoll/predicates/filter_status_text.h>
 
 namespace plimsoll {
@@ -52,11 +53,9 @@ class PlacementVerifier {
     for (const PodId pod : PodList(snapshot_.PodsOn(node))) {
       if (snapshot_.pod(pod).IsTerminating()) snapshot_.RemovePod(pod);
     }
-    for (const PodId id : pods) {
-      Pod pod = snapshot_.pod(id);
-      pod.cohort = AsTheKubeletHolds(snapshot_.dictionary(), pod.cohort);
-      if (pod.cohort != snapshot_.pod(id).cohort) snapshot_.UpdatePod(id, pod);
-    }
+    for (const PodId pod : pods)
+      SetCohort(snapshot_, pod,
+                AsTheKubeletHolds(snapshot_.dictionary(), snapshot_.pod(pod).cohort));
     for (const PodId pod : PodsToBlame(Faulty(pods))) {
       findings_.Disagree("is on " + snapshot_.cluster().NameOf(node), FaultOf(pod))
           .set_pod(snapshot_.cluster().NameOf(pod));

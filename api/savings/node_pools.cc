@@ -11,7 +11,7 @@
 #include <plimsoll/base/text.h>
 #include <plimsoll/cloud/prices.h>
 #include <plimsoll/cluster/compile/fields.h>
-#include <plimsoll/cluster/compile/object.h>
+#include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/formats/advice/node_pool_files.h>
 
 // Tries wider requirements for each of Karpenter's NodePools.
@@ -140,8 +140,7 @@ std::vector<Step> WidenNodePools(const Stage& stage, const OptimizeQuestion& que
       *pool->mutable_spec()->mutable_template_()->mutable_spec()->mutable_requirements() =
           std::move(widening.requirements);
       Cluster cluster = stage.cluster;
-      cluster.objects.Exchange(stored->key,
-                               CompileObject(Kind::kNodePool, pool, cluster.dictionary));
+      StoreObject(cluster, Kind::kNodePool, pool);
 
       const std::string& name = pool->metadata().name();
       const std::string command = PatchRequirementsCommand(*pool);

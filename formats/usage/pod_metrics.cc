@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include <plimsoll/cluster/compile/fields.h>
-#include <plimsoll/cluster/compile/object.h>
+#include <plimsoll/cluster/edit_objects.h>
 #include <plimsoll/cluster/kept_pod.h>
 #include <plimsoll/cluster/usage.h>
 #include <plimsoll/formats/usage/pod_metrics.h>
@@ -65,7 +65,7 @@ void PutPodMetrics(std::span<const UsageSeries> containers, PodId pod, Cluster& 
                                          ? fmt::format("{}n", std::llround(used * 1e9))
                                          : std::to_string(std::llround(used)));
   }
-  cluster.objects.Exchange(key, CompileObject(key.kind, std::move(metrics), dictionary));
+  StoreObject(cluster, key.kind, std::move(metrics));
 }
 
 }  // namespace plimsoll
