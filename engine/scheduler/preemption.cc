@@ -306,7 +306,7 @@ bool CanPreemptOn(Snapshot& snapshot, const PodFit& fit, PodId pod, std::size_t 
   if (nodes == 0 || !snapshot.shape(pod).may_preempt) return false;
   const Nominations none(snapshot, {});
   VictimSearch search(snapshot, fit, none, pod, Lottery());
-  return KeepIf<NodeId>(word, fit.KeepFixed(word, nodes), [&](NodeId node) {
+  return KeepIf<NodeId>(word, nodes, [&](NodeId node) {
            return search.On(node, std::nullopt).has_value();
          }) != 0;
 }

@@ -21,7 +21,7 @@ std::optional<Preemption> FindPreemption(Snapshot& snapshot, const PodFit& fit,
                                          const NodeSet& hosts, Random& random, Lottery lottery);
 
 // Whether evicting pods would make room on any of `nodes`, which is word number `word` of a
-// NodeSet, if no pod were nominated.
+// NodeSet, if no pod were nominated. The nodes must pass the fixed checks.
 bool CanPreemptOn(Snapshot& snapshot, const PodFit& fit, PodId pod, std::size_t word, Word nodes);
 
 }  // namespace plimsoll
