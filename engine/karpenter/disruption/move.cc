@@ -242,12 +242,12 @@ Move MovePlanner::Consolidate(CandidateList candidates) {
     CheckBalance(candidates, deletion);
     if (!deletion.IsValid()) return deletion;
   }
+  if (explains_) return ConsolidateBeside(candidates, waiting_);
   // Most moves are refused, and a stuck pod costs a try on every node. It can only take room from
   // the candidates' pods, so the full pass runs only for a move that works beside its rivals.
-  if (const PodList rivals = explains_ ? waiting_ : RivalsOf(candidates);
-      rivals.size() < waiting_.size()) {
-    if (Move move = ConsolidateBeside(candidates, rivals); !move.IsValid()) return move;
-  }
+  const PodList rivals = RivalsOf(candidates);
+  Move move = ConsolidateBeside(candidates, rivals);
+  if (!move.IsValid() || rivals.size() == waiting_.size()) return move;
   return ConsolidateBeside(candidates, waiting_);
 }
 
